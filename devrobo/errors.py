@@ -1,0 +1,48 @@
+"""The one exception that devrobo raises on purpose, and the codes that name its causes."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class ErrorCode(IntEnum):
+    """Why a request failed. `devrobo_msgs/msg/ErrorCode` carries the same values."""
+
+    NONE = 0
+    FAILED = 1
+    UNTRAINED = 2
+    OBJECT_NOT_FOUND = 3
+    BAD_INPUT = 10
+    UNKNOWN_NAME = 11
+    BUSY = 20
+    CANCELLED = 21
+    STOPPED = 22
+    EXCESS_FORCE = 30
+    UNSAFE_MOTION = 31
+    SENSOR_FAULT = 32
+    CONTROLLER_FAULT = 33
+    PEER_LOST = 40
+    MEMORY_FAULT = 41
+    INTERNAL = 50
+
+
+class DevroboError(Exception):
+    """A failure with a named code, and a sentence that gives its cause and its remedy."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class BadInputError(DevroboError, ValueError):
+    """An argument or a file that cannot be used as it is."""
+
+    def __init__(self, message: str, code: ErrorCode = ErrorCode.BAD_INPUT) -> None:
+        super().__init__(code, message)
+
+
+class UnknownNameError(BadInputError):
+    """A name that is not among the known ones, which the message lists."""
+
+    def __init__(self, kind: str, name: object, known: Iterable[object]) -> None:
+        choices = ", ".join(str(choice) for choice in known) or "none"
+        super().__init__(f"Unknown {kind} {name!r}. Known: {choices}.", ErrorCode.UNKNOWN_NAME)

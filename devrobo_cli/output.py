@@ -1,0 +1,14 @@
+"""What every command prints: text or one JSON object on standard output, the rest on stderr."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated
+
+import typer
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+
+
+def print_result(as_json: bool, fields: Mapping[str, object], text: str) -> None:
+    """Print a command's result, as `fields` for programs or as `text` for people."""
+    print(json.dumps(fields) if as_json else text, flush=True)

@@ -1,0 +1,1 @@
+"""The ROS 2 layer: each node converts messages and calls the library."""
