@@ -1,0 +1,75 @@
+"""Checks that traces and their labels are usable, and finds copies among them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from devrobo.errors import BadInputError
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Labels = NDArray[Any]
+
+# Features are held in single precision, and their squares must fit.
+MAX_READING = 1e15
+
+
+def _check_trace(trace: ArrayLike, index: int) -> Floats:
+    try:
+        array = np.asarray(trace, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise BadInputError(f"Trace {index} is not an array of numbers: {error}") from error
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise BadInputError(
+            f"Trace {index} has shape {array.shape}. Give a list of (samples, channels) arrays, "
+            "each with at least one sample."
+        )
+    array = array.reshape(len(array), -1)
+    if not np.abs(array).max() <= MAX_READING:
+        sample, channel = np.argwhere(~(np.abs(array) <= MAX_READING))[0]
+        raise BadInputError(
+            f"Trace {index} holds {array[sample, channel]} at sample {sample}, channel {channel}. "
+            f"Readings must be finite and within ±{MAX_READING:g}."
+        )
+    return array
+
+
+def check_traces(traces: Iterable[ArrayLike], channels: int | None = None) -> list[Floats]:
+    """Return `traces` as finite (samples, channels) arrays. A 1-D trace has one channel."""
+    arrays = [_check_trace(trace, index) for index, trace in enumerate(traces)]
+    if not arrays:
+        raise BadInputError("No traces were given. Give a list of (samples, channels) arrays.")
+    expected = channels or arrays[0].shape[1]
+    for index, array in enumerate(arrays):
+        if array.shape[1] != expected:
+            raise BadInputError(
+                f"Trace {index} has {array.shape[1]} channel(s) where {expected} are expected. "
+                "Give a list of (samples, channels) arrays, even for a single trace."
+            )
+    return arrays
+
+
+def encode_labels(labels: ArrayLike, trace_count: int) -> tuple[Labels, Indices]:
+    """Return the sorted classes, and the index of each label among them."""
+    array = np.asarray(labels)
+    if array.shape != (trace_count,):
+        raise BadInputError(
+            f"There are {trace_count} traces but labels of shape {array.shape}. "
+            "Give one label a trace."
+        )
+    classes, codes = np.unique(array, return_inverse=True)
+    if len(classes) < 2:
+        raise BadInputError(
+            f"There is only one class, {str(classes[0])!r}. Record trials of at least two."
+        )
+    return classes, codes
+
+
+def find_originals(traces: Sequence[Floats]) -> Indices:
+    """Return, for each trace, the index of the first trace with the same readings."""
+    first_seen: dict[bytes, int] = {}
+    # Adding zero turns -0.0 into 0.0, which differ as bytes.
+    keys = ((trace + 0.0).tobytes() for trace in traces)
+    return np.array([first_seen.setdefault(key, index) for index, key in enumerate(keys)])
