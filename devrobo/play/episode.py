@@ -1,0 +1,94 @@
+"""One rollout or performance: a belief over the states, and the choices that follow from it."""
+
+import numpy as np
+
+from devrobo.play.curiosity import experiment_gains, exploration_values
+from devrobo.play.events import Attempt, Choice, Run, Sense, Sensed
+from devrobo.play.knowledge import Array, Knowledge
+from devrobo.play.policy import ACTION_COST, option_values
+from devrobo.play.sensing import Readings
+from devrobo.play.vocabulary import Vocabulary
+
+SURE = 0.85  # An experiment from a state less certain than this would teach the wrong thing.
+
+
+class Episode:
+    """All that a player remembers between a placement and the attempt."""
+
+    def __init__(self, vocabulary: Vocabulary, max_actions: int, learning: bool) -> None:
+        self.learning = learning
+        self.actions = 0
+        self.success: bool | None = None
+        self._vocabulary = vocabulary
+        self._max_actions = max_actions
+        self._readings = Readings(vocabulary)
+        self._predicted = np.ones(len(vocabulary.states))
+        self._awaits_outcome = False
+        self._promise = np.ones((len(vocabulary.states), len(vocabulary.behaviours) + 1))
+
+    @property
+    def over(self) -> bool:
+        """Whether the attempt has been made or the actions are spent."""
+        return self.success is not None or self.actions >= self._max_actions
+
+    @property
+    def belief(self) -> Array:
+        """The probability of each state now."""
+        weights = self._predicted * self._readings.likelihood
+        return weights / float(weights.sum())
+
+    def sensed(self, event: Sensed) -> None:
+        """Sharpen the belief by a reading."""
+        self._readings.add(event)
+        self._awaits_outcome = False
+        self.actions += 1
+
+    def ran(self, behaviour: int, knowledge: Knowledge) -> None:
+        """Carry the belief through a behaviour, by what was known before it ran."""
+        belief = self.belief
+        if self.learning:
+            self._awaits_outcome = belief @ experiment_gains(knowledge)[:, behaviour] > 0.002
+        else:
+            # Nothing is learned, so a guess that led back here would look as good as before.
+            doubt = knowledge.transition_doubt[:, behaviour].sum(axis=1)
+            self._promise[:, behaviour] *= 1 - belief * doubt
+        self._predicted = belief @ knowledge.transitions[:, behaviour]
+        self._readings = Readings(self._vocabulary)
+        self.actions += 1
+
+    def attempted(self, success: bool) -> None:
+        """End the episode."""
+        self.success = success
+        self.actions += 1
+
+    def explore(self, knowledge: Knowledge, whims: Array) -> Choice | None:
+        """The choice that teaches most, or None if a new placement would teach more."""
+        belief, left = self.belief, self._max_actions - self.actions
+        unsure = belief.max() < SURE and left > 1
+        if (unsure or self._awaits_outcome) and (action := self._readings.most_telling()):
+            return Sense(action)
+        values, placement = exploration_values(knowledge)
+        worth = belief @ (values * whims)
+        if left < 2:
+            worth[:-1] = 0  # Its outcome could not be read.
+        if worth.max() > placement:
+            return self._option(int(worth.argmax()))
+        return None if self.actions else Attempt()
+
+    def exploit(self, knowledge: Knowledge) -> Choice:
+        """The choice most likely to end in success within the actions that are left."""
+        belief, spare = self.belief, self._max_actions - self.actions - 1
+        values = option_values(knowledge)
+        worth = belief @ (values[min(spare, len(values) - 1)] * self._promise)
+        if spare > 0:
+            informed = belief @ (values[min(spare - 1, len(values) - 1)] * self._promise).max(
+                axis=1
+            )
+            if informed * (1 - ACTION_COST) > worth.max():
+                if action := self._readings.most_telling():
+                    return Sense(action)
+        return self._option(int(worth.argmax()))
+
+    def _option(self, index: int) -> Choice:
+        behaviours = self._vocabulary.behaviours
+        return Run(behaviours[index]) if index < len(behaviours) else Attempt()

@@ -1,0 +1,139 @@
+"""The environment model: from a stream of events to knowledge."""
+
+from collections.abc import Iterable, Mapping
+from typing import Protocol
+
+import numpy as np
+
+from devrobo.errors import BadInputError
+from devrobo.play.events import Attempted, Began, Event, Ran, Sensed
+from devrobo.play.knowledge import Array, Knowledge
+from devrobo.play.posterior import Posterior
+from devrobo.play.priors import behaviour_prior, skill_prior
+from devrobo.play.sensing import Readings
+from devrobo.play.vocabulary import Vocabulary
+
+HINDSIGHT = 4  # A behaviour is judged again by what follows, for this many behaviours.
+START_LOG_ODDS = 3.0  # That the object is ever placed in a given state, before any placement.
+
+
+class Model(Protocol):
+    """What a player needs of an environment model, in this process or in another."""
+
+    def observe(self, event: Event) -> None:
+        """Learn from an event."""
+
+    def knowledge(self, skill: str) -> Knowledge:
+        """What has been learned of the scenario and of this skill."""
+
+
+def _normalised(weights: Array) -> Array:
+    return weights / float(weights.sum())
+
+
+class EnvironmentModel:
+    """Learns what behaviours do, and where skills succeed, without ever seeing the true state.
+
+    Its knowledge depends on the events alone, so replaying a log rebuilds it. Its size and its
+    speed do not depend on their number.
+
+    Args:
+        states: The names of the perceptual states.
+        behaviours: The names of the preparatory behaviours.
+        sensing: The accuracy of each sensing action, by name.
+    """
+
+    def __init__(
+        self, states: Iterable[str], behaviours: Iterable[str], sensing: Mapping[str, float]
+    ) -> None:
+        self._vocabulary = Vocabulary(states, behaviours, sensing)
+        count = len(self._vocabulary.states)
+        self._behaviours = [behaviour_prior(count).untried] * len(self._vocabulary.behaviours)
+        self._untried_skill = skill_prior(count).untried
+        self._skills: dict[str, Posterior] = {}
+        self._start_log_odds = np.full(count, START_LOG_ODDS)
+        self._snapshots: dict[str, Knowledge] = {}
+        self._begin()
+
+    def observe(self, event: Event) -> None:
+        """Learn from an event. One that is refused changes nothing."""
+        match event:
+            case Sensed():
+                self._readings.add(event)
+            case Ran(behaviour):
+                index = self._vocabulary.behaviour(behaviour)
+                self._note_placement()
+                self._readings = Readings(self._vocabulary)
+                self._recent.append((index, self._readings))
+                if len(self._recent) > HINDSIGHT:
+                    self._settle_oldest()
+            case Attempted(skill, success):
+                posterior = self._skills.get(skill, self._untried_skill)
+                verdict = np.eye(2)[int(bool(success))]
+                belief = self._end_episode(posterior.outcomes @ verdict)
+                self._skills[skill] = posterior.updated(belief, verdict)
+            case Began():
+                self._end_episode()
+            case _:
+                raise BadInputError(f"{event!r} is not a Began, Sensed, Ran or Attempted event.")
+        self._snapshots.clear()
+
+    def knowledge(self, skill: str) -> Knowledge:
+        """What has been learned of the scenario and of this skill, the episode so far included."""
+        if skill not in self._snapshots:
+            behaviours, _ = self._review(len(self._recent))
+            attempts = self._skills.get(skill, self._untried_skill)
+            count = len(self._vocabulary.states)
+            by_behaviour = np.array([(b.outcomes, b.doubt) for b in behaviours])
+            transitions, doubt = by_behaviour.reshape(-1, 2, count, count).transpose(1, 2, 0, 3)
+            self._snapshots[skill] = Knowledge(
+                self._vocabulary.states,
+                self._vocabulary.behaviours,
+                transitions,
+                doubt,
+                success=attempts.outcomes[:, 1],
+                success_doubt=attempts.doubt[:, 1],
+                starts=1 / (1 + np.exp(-self._start_log_odds)),
+            )
+        return self._snapshots[skill]
+
+    def _begin(self) -> None:
+        self._readings = Readings(self._vocabulary)
+        # The behaviours still open to hindsight, each with the readings that followed it.
+        self._recent: list[tuple[int, Readings]] = []
+        # The belief before the first of them.
+        self._belief = _normalised(self._readings.likelihood)
+
+    def _note_placement(self) -> None:
+        """Once the object is first disturbed, the readings so far tell where it was placed."""
+        if not self._recent:
+            self._belief = _normalised(self._readings.likelihood)
+            others = np.maximum(1 - self._belief, 1e-9) / (len(self._belief) - 1)
+            log_odds = self._start_log_odds - np.log(others * len(self._belief))
+            self._start_log_odds = np.clip(log_odds, -10.0, 10.0)
+
+    def _settle_oldest(self) -> None:
+        self._behaviours, self._belief = self._review(1)
+        del self._recent[0]
+
+    def _end_episode(self, verdict: Array | float = 1.0) -> Array:
+        """Settle the episode given p(verdict | last state); return the belief before the verdict."""
+        self._note_placement()
+        self._behaviours, belief = self._review(len(self._recent), verdict)
+        self._begin()
+        return belief
+
+    def _review(self, steps: int, verdict: Array | float = 1.0) -> tuple[list[Posterior], Array]:
+        """The posteriors and the belief after the first recent steps, by forward-backward."""
+        hindsight = []
+        later = np.ones_like(self._belief) * verdict
+        for behaviour, readings in reversed(self._recent):
+            hindsight.append(_normalised(readings.likelihood * later))
+            later = self._behaviours[behaviour].outcomes @ hindsight[-1]
+
+        posteriors, belief = list(self._behaviours), self._belief
+        for behaviour, readings in self._recent[:steps]:
+            before = posteriors[behaviour]
+            posteriors[behaviour] = before.updated(belief, hindsight.pop())
+            belief = _normalised(belief @ before.outcomes * readings.likelihood)
+        return posteriors, belief
