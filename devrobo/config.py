@@ -1,0 +1,95 @@
+"""Finds, reads and checks the YAML files that describe rigs and scenarios."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from devrobo.errors import BadInputError, UnknownNameError
+from devrobo.resources import share_directory
+
+MAX_FILE_BYTES = 1_000_000
+
+
+class Section(BaseModel):
+    """A part of a config file. A misspelt key is an error that lists the right ones."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise UnknownNameError("key", key, cls.model_fields)
+        return given
+
+
+def _find_description(path: Path, info: ValidationInfo) -> Path:
+    folders = [*(info.context or ()), share_directory() / "urdf"]
+    for folder in folders:
+        if (folder / path).is_file():
+            return Path(folder / path).resolve()
+    raise ValueError(f"there is no {path} in {' or '.join(map(str, folders))}")
+
+
+DescriptionFile = Annotated[Path, AfterValidator(_find_description)]
+"""A URDF or xacro file, beside the file that names it or among the shipped ones."""
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML would let a repeated key, such as a second force limit, win in silence."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(None, None, f"{key.value!r} is repeated", key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def find_config(kind: str, name: str | Path) -> Path:
+    """The file of a shipped rig or scenario with this name, or the file at this path."""
+    shipped = {path.stem: path for path in (share_directory() / f"config/{kind}s").glob("*.yaml")}
+    if str(name) in shipped:
+        return shipped[str(name)]
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise UnknownNameError(kind, str(name), [*sorted(shipped), "or the path of a YAML file"])
+    return path.resolve()
+
+
+def load_config(kind: str, name: str | Path, model: type[SectionT]) -> SectionT:
+    """Read a rig or a scenario. An error names the file and the key."""
+    path = find_config(kind, name)
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadInputError(f"The {kind} file {path} is over {MAX_FILE_BYTES:,} bytes long.")
+        with path.open("rb") as file:
+            content = yaml.load(file, _UniqueKeyLoader)
+        return model.model_validate(content, context=[path.parent])
+    except (OSError, yaml.YAMLError) as error:
+        raise BadInputError(f"The {kind} file {path} cannot be read: {error}") from None
+    except ValidationError as error:
+        raise BadInputError(f"Mend the {kind} file {path}:\n{describe_faults(error)}") from None
+
+
+def describe_faults(error: ValidationError) -> str:
+    """One line for each fault, led by its key."""
+    return "\n".join(
+        f"  {'.'.join(map(str, fault['loc'])) or 'top level'}: "
+        + fault["msg"].removeprefix("Value error, ")
+        for fault in error.errors()
+    )

@@ -1,0 +1,1 @@
+"""The robot as behaviours see it: a rig, its kinematics and guarded motions."""

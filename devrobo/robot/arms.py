@@ -1,0 +1,150 @@
+"""The guarded motions from which behaviours are written."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from devrobo.arrays import Array
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.guard import Guard
+from devrobo.robot.kinematics import Kinematics
+from devrobo.robot.paths import PathPlanner, Stance, Target
+from devrobo.robot.protocol import Reading, Robot
+from devrobo.robot.trajectory import Trajectory
+
+TRAVEL_SPEED = 0.3
+TOUCH_SPEED = 0.07
+HOME_SPEED = 1.2
+TARE_SECONDS = 0.2
+MAX_BIAS_SHARE = 0.25  # Of the force limit. More is no bias: the hand is touching something.
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Tared wrenches over time: a row for each reading, six columns for each arm."""
+
+    times: Array
+    wrenches: Array
+
+
+class Arms:
+    """All arms and hands of a rig. Each call blocks until its motion has ended.
+
+    Lengths are in metres and forces in newtons, in the world frame. Any call may raise a
+    `DevroboError`, and the arms have then been stopped.
+    """
+
+    def __init__(self, robot: Robot) -> None:
+        self.rig = robot.rig
+        self.guard = Guard(robot)
+        self._kinematics = Kinematics(self.rig)
+        self._planner = PathPlanner(self.rig, self._kinematics)
+        self._recordings: list[list[Reading]] = []
+        self._stance = Stance(self.guard.setpoints, self.guard.setpoints)
+
+    def take_over(self) -> None:
+        """Start from where the arms are now, whatever has moved them. The hands keep their grip."""
+        measured = self.guard.look().positions
+        positions = np.where(self.rig.is_arm_joint, measured, self.guard.setpoints)
+        self._stance = Stance(positions, positions)
+
+    def pose(self, arm: str, tip: str = "fingers") -> Target:
+        """Where a tip was at the last reading."""
+        return Target(*self._kinematics.pose(self.guard.reading.positions, arm, tip), tip=tip)
+
+    def move(
+        self, targets: Mapping[str, Target | Sequence[Target]], speed: float = TRAVEL_SPEED
+    ) -> None:
+        """Move the named arms together, in straight lines through one or more targets each."""
+        routes = {arm: [to] if isinstance(to, Target) else to for arm, to in targets.items()}
+        self._run(*self._planner.through(self._stance, routes, speed))
+
+    def touch(self, targets: Mapping[str, Target], force: float, speed: float = TOUCH_SPEED) -> bool:
+        """Move until each named hand is resisted with `force`. False if the targets come first."""
+        routes = {arm: [target] for arm, target in targets.items()}
+        trajectory, stance = self._planner.through(self._stance, routes, speed)
+        rows = [list(self.rig.arms).index(arm) for arm in targets]
+        against = np.array([self._against(arm, target) for arm, target in targets.items()])
+
+        def resisted(wrenches: Array) -> bool:
+            return bool((wrenches[rows, :3] * against).sum(axis=1).min() >= force)
+
+        touched = self._run(trajectory, stance, resisted)
+        if touched:
+            positions = stance.positions.copy()
+            for arm in map(self.rig.arm, targets):
+                for span in (self.rig.span(arm), self.rig.span(arm.hand)):
+                    positions[span] = self.guard.reading.positions[span]
+            self._stance = Stance(positions, self.guard.setpoints)
+        return touched
+
+    def wait(self, seconds: float) -> None:
+        """Hold still, guarded as in any motion."""
+        setpoints = np.tile(self._stance.setpoints, (2, 1))
+        self._run(Trajectory(self.rig.joints, np.array([0, seconds]), setpoints), self._stance)
+
+    def feel(self, arm: str, seconds: float = 0.2) -> Array:
+        """The mean force on a hand while the arms hold still."""
+        tip = next(iter(self.rig.arm(arm).hand.tips))
+        first = 6 * list(self.rig.arms).index(arm)
+        with self.recording() as recorded:
+            self.wait(seconds)
+        force = recorded().wrenches[:, first : first + 3].mean(axis=0)
+        return np.asarray(self.pose(arm, tip).rotation @ force)
+
+    def go_home(self) -> None:
+        """Move straight to the rig's home in joint space."""
+        if not np.array_equal(self._stance.setpoints, self.rig.home):
+            self._run(*self._planner.to_joints(self._stance, self.rig.home, HOME_SPEED))
+
+    def tare(self) -> None:
+        """Take what the wrists read now as zero. The hands must touch nothing."""
+        self.wait(TARE_SECONDS / 2)  # For the last motion to die away.
+        with self.recording() as recorded:
+            self.wait(TARE_SECONDS)
+        bias = self.guard.bias + recorded().wrenches.mean(axis=0).reshape(-1, 6)
+        for arm, force in zip(self.rig.arms, np.linalg.norm(bias[:, :3], axis=1), strict=True):
+            if force > MAX_BIAS_SHARE * self.rig.limits.force:
+                raise DevroboError(
+                    ErrorCode.SENSOR_FAULT,
+                    f"The {arm} wrist reads {force:.0f} N while its hand should be free. "
+                    "Clear the hand, or calibrate the tool load on the robot's controller.",
+                )
+        self.guard.bias = bias
+
+    @contextmanager
+    def recording(self) -> Iterator[Callable[[], Trace]]:
+        """Record the motions inside. Call what this yields for their trace."""
+        readings: list[Reading] = []
+
+        def trace() -> Trace:
+            wrenches = np.array([reading.wrenches for reading in readings])
+            tared = wrenches.reshape(-1, self.guard.bias.size) - self.guard.bias.ravel()
+            return Trace(np.array([reading.time for reading in readings]), tared)
+
+        self._recordings.append(readings)
+        try:
+            yield trace
+        finally:
+            self._recordings.pop()
+
+    def _against(self, arm: str, target: Target) -> Array:
+        """The direction, in the hand's frame, in which an obstacle would push back."""
+        back = self.pose(arm, target.tip).position - target.position
+        return np.asarray(back @ target.rotation / np.linalg.norm(back))
+
+    def _run(
+        self, trajectory: Trajectory, end: Stance, until: Callable[[Array], bool] | None = None
+    ) -> bool:
+        # Should the motion fail, the next one starts from the hold that stopped it.
+        try:
+            readings, ended_early = self.guard.run(trajectory, until)
+        except BaseException:
+            self._stance = Stance(self.guard.setpoints, self.guard.setpoints)
+            raise
+        self._stance = end
+        for recording in self._recordings:
+            recording.extend(readings)
+        return ended_early

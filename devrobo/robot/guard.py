@@ -1,0 +1,143 @@
+"""Runs trajectories under the checks that hold for every motion, and stops the arms."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from math import isfinite
+
+import numpy as np
+
+from devrobo.arrays import Array
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.protocol import Reading, Robot
+from devrobo.robot.trajectory import Trajectory, hold
+
+SETTLE_PERIODS = 2  # A trajectory may start this late.
+STILL_SPEED = 0.02
+STILL_SECONDS = 0.05
+STOP_SECONDS = 1.0
+
+
+class Guard:
+    """The only sender of trajectories. Whatever ends a motion early, the arms are left holding.
+
+    Attributes:
+        bias: What each wrist reads when nothing touches its hand.
+        setpoints: The last joint setpoints sent.
+        reading: The last sound reading.
+    """
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._rig = rig = robot.rig
+        self._interruption: DevroboError | None = None
+        self._squared_limits = np.square([rig.limits.force, rig.limits.torque] * len(rig.arms))
+        self._tolerance = np.where(rig.is_arm_joint, rig.limits.tracking_error, np.inf)
+        self.bias = np.zeros((len(rig.arms), 6))
+        self.reading = self.look()
+        self.setpoints = self.reading.positions
+
+    def interrupt(self, reason: DevroboError) -> None:
+        """From any thread: end the present motion, and each later one, with this error."""
+        self._interruption = self._interruption or reason
+
+    def resume(self) -> None:
+        """Allow motion again after `interrupt`."""
+        self._interruption = None
+
+    def raise_if_interrupted(self) -> None:
+        """Raise the error that `interrupt` was given, if any."""
+        if self._interruption:
+            raise self._interruption
+
+    def look(self) -> Reading:
+        """The newest reading."""
+        with self._robot.moving() as reading:
+            return self._accept(reading)
+
+    def run(
+        self, trajectory: Trajectory, until: Callable[[Array], bool] | None = None
+    ) -> tuple[list[Reading], bool]:
+        """Follow a trajectory for all joints to its end, or until the tared wrenches say so.
+
+        Returns:
+            The readings, and whether `until` ended the motion.
+        """
+        self.raise_if_interrupted()
+        planned, _ = trajectory.sample_every(self._rig.period)
+        end = trajectory.duration + SETTLE_PERIODS * self._rig.period
+        readings: list[Reading] = []
+        with self._robot.moving() as start:
+            self._check_tracking(self._accept(start).positions, planned[0], "is not at the start of")
+            try:
+                self._send(trajectory)
+                while (elapsed := self.reading.time - start.time) < end:
+                    self.raise_if_interrupted()
+                    readings.append(self._accept(self._robot.read()))
+                    step = round(elapsed * self._rig.control_rate) + 1
+                    self.setpoints = planned[min(step, len(planned) - 1)]
+                    wrenches = self.reading.wrenches - self.bias
+                    self._check_load(wrenches)
+                    self._check_tracking(self.reading.positions, self.setpoints, "did not follow")
+                    if until and until(wrenches):
+                        self._send(hold(self._rig.joints, self.setpoints, self._rig.period))
+                        return readings, True
+            except BaseException:
+                self._stop()
+                raise
+        return readings, False
+
+    def _stop(self) -> None:
+        """Arms hold where they are, which relieves any force. Hands keep their grip."""
+        self.setpoints = np.where(self._rig.is_arm_joint, self.reading.positions, self.setpoints)
+        holding = hold(self._rig.joints, self.setpoints, self._rig.period)
+        deadline = self.reading.time + STOP_SECONDS
+        # Without readings the one hold already sent is all that can be done.
+        with suppress(DevroboError):
+            while True:
+                self._send(holding)  # Again and again: a controller may drop a message.
+                before = self.reading
+                while self.reading.time - before.time < STILL_SECONDS:
+                    self._accept(self._robot.read())
+                if is_still(before, self.reading) or self.reading.time > deadline:
+                    return
+
+    def _send(self, trajectory: Trajectory) -> None:
+        for controller, joints in self._rig.controllers.items():
+            self._robot.send(controller, trajectory.select(joints))
+
+    def _accept(self, reading: Reading) -> Reading:
+        if not isfinite(reading.positions.sum() + reading.wrenches.sum()):
+            sensor = "A wrench" if np.isfinite(reading.positions).all() else "A joint position"
+            raise DevroboError(
+                ErrorCode.SENSOR_FAULT, f"{sensor} is not a number. Check the robot's driver."
+            )
+        self.reading = reading
+        return reading
+
+    def _check_load(self, wrenches: Array) -> None:
+        squares = np.square(wrenches).reshape(-1, 3).sum(axis=1)
+        if (squares > self._squared_limits).any():
+            worst = int((squares / self._squared_limits).argmax())
+            unit = ("N", "Nm")[worst % 2]
+            raise DevroboError(
+                ErrorCode.EXCESS_FORCE,
+                f"The {list(self._rig.arms)[worst // 2]} wrist felt {squares[worst] ** 0.5:.1f} "
+                f"{unit}, over the rig's limit of {self._squared_limits[worst] ** 0.5:g} {unit}, "
+                "so the arms stopped. Clear what is in their way.",
+            )
+
+    def _check_tracking(self, measured: Array, wanted: Array, fault: str) -> None:
+        errors = np.abs(measured - wanted)
+        if (errors > self._tolerance).any():
+            worst = int((errors / self._tolerance).argmax())
+            raise DevroboError(
+                ErrorCode.CONTROLLER_FAULT,
+                f"{self._rig.joints[worst]} {fault} its trajectory: it is {errors[worst]:.2f} rad "
+                "away. Check that its controller is active and that nothing else commands it.",
+            )
+
+
+def is_still(before: Reading, after: Reading) -> bool:
+    """Whether no joint has moved to speak of between two readings."""
+    travel = np.abs(after.positions - before.positions).max()
+    return bool(travel <= STILL_SPEED * (after.time - before.time))

@@ -1,0 +1,41 @@
+"""What every backend offers, and all that a real rig offers: trajectories in, readings out."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from devrobo.arrays import Array
+from devrobo.robot.rig import Rig
+from devrobo.robot.trajectory import Trajectory
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The sensors at one control period.
+
+    Attributes:
+        time: Robot time in seconds.
+        positions: Measured joint positions, in the order of `Rig.joints`.
+        wrenches: For each arm, the force and torque on its hand, in the hand's frame, untared.
+    """
+
+    time: float
+    positions: Array
+    wrenches: Array
+
+
+class Robot(Protocol):
+    """A rig's controllers and sensors. No call waits for ever: a fault is a `DevroboError`."""
+
+    @property
+    def rig(self) -> Rig:
+        """The cell that this robot is."""
+
+    def moving(self) -> AbstractContextManager[Reading]:
+        """Bracket a motion, and give the newest reading. Inside, call `read` without pause."""
+
+    def read(self) -> Reading:
+        """Wait for the next control period's reading."""
+
+    def send(self, controller: str, trajectory: Trajectory) -> None:
+        """Replace a controller's trajectory with this one, starting now."""

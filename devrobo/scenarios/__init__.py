@@ -1,0 +1,1 @@
+"""The shipped scenarios, built only from what any scenario can use."""

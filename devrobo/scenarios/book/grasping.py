@@ -1,0 +1,145 @@
+"""The basic behaviour, how it tells success, and how the book is put down again."""
+
+from dataclasses import replace
+from math import asin, cos, radians, sin
+
+import numpy as np
+
+from devrobo.arrays import Array
+from devrobo.robot.arms import Arms
+from devrobo.robot.paths import Target
+from devrobo.scenarios.book.hands import (
+    BACK_OFF,
+    HEADING,
+    INWARD,
+    LEFT,
+    UP,
+    UPRIGHT,
+    Squeeze,
+    Workplace,
+    facing,
+    find_book,
+    withdraw,
+)
+
+SQUEEZE_FORCE = 7.0  # Friction on the spine then bears the book. Much more, and the pages would too.
+TRIAL_RISE = 0.012  # Too little for slipping fingers to catch under the cover.
+TILT = radians(24)
+BORNE_FORCE = 1.65  # Under half a light book's weight, and over the friction on its pages.
+THUMB_DEPTH = 0.05
+LIFT = 0.17
+CAREFUL_SPEED = 0.09
+LIGHTEST_BOOK = 2.0
+THINNEST_BOOK = 0.02
+
+
+def grasp(arms: Arms, place: Workplace) -> None:
+    """Squeeze the book, tilt its right edge up, slip the thumb under, pinch and lift."""
+    book = find_book(arms, place)
+    tilting = _Tilting(book, place.centre[2], arms.rig.arm("right").hand.tip_radius)
+    arms.move(tilting.squeezed(0, UPRIGHT, "push"))
+    trial = tilting.angle(TRIAL_RISE)
+    for angle, pitch, posture in ((trial, UPRIGHT, "push"), (TILT, TILT, "prop")):
+        arms.move(tilting.squeezed(angle, pitch, posture), 1.5 * CAREFUL_SPEED)
+        if not tilting.is_borne(angle, arms.feel("right")):
+            # The fingers have slipped, perhaps in under the cover, so there is no gap for the thumb.
+            arms.move({"right": arms.pose("right").shifted(-2 * BACK_OFF * LEFT)})
+            return
+
+    arms.move(tilting.squeezed(TILT, TILT, "scoop"))
+    under = replace(arms.pose("right", "thumb"), rotation=facing(HEADING["right"], TILT))
+    arms.move({"right": replace(under, posture="open")})
+    deep = tilting.underside(TILT, THUMB_DEPTH)
+    arms.move({"right": replace(under, position=deep)}, CAREFUL_SPEED)
+    pinching = replace(under, position=deep, posture="pinch")
+    arms.move({"right": pinching}, 2 * CAREFUL_SPEED)
+    away, clear = withdraw(arms, place, "left", 2 * BACK_OFF)
+    arms.move({"left": away})
+    arms.move({"left": clear, "right": pinching.shifted(LIFT * UP)}, 2 * CAREFUL_SPEED)
+
+
+def holds_book(arms: Arms) -> bool:
+    """Whether the right hand bears a book's weight, pinched across more than a cover."""
+    return _pinches_book(arms) and bool(-arms.feel("right")[2] > LIGHTEST_BOOK)
+
+
+def park(arms: Arms, place: Workplace) -> None:
+    """From wherever a behaviour ended or was stopped: put the book down, and go home."""
+    if _pinches_book(arms):
+        _put_down(arms, place)
+    thumb, fingers = arms.pose("right", "thumb"), arms.pose("right")
+    thumb_leads = (thumb.position - fingers.position) @ LEFT > -BACK_OFF and _is_tilted(thumb)
+    back_off = {"left": BACK_OFF, "right": BACK_OFF + THUMB_DEPTH * thumb_leads}
+    routes = {arm: withdraw(arms, place, arm, back_off[arm]) for arm in INWARD}
+    low = {arm: route for arm, route in routes.items() if route[1].position[2] > route[0].position[2]}
+    if low:
+        arms.move({arm: route[0] for arm, route in low.items()})
+        arms.move({arm: route[1] for arm, route in low.items()})
+    arms.go_home()
+
+
+def _is_tilted(pose: Target) -> bool:
+    return bool(pose.rotation[2, 2] > -sin(radians(75)))
+
+
+def _pinches_book(arms: Arms) -> bool:
+    """Whether the right hand's fingertips lie across from its thumb, about a book apart."""
+    thumb, fingers = arms.pose("right", "thumb"), arms.pose("right")
+    across, _, along = (fingers.position - thumb.position) @ thumb.rotation
+    gap = across - 2 * arms.rig.arm("right").hand.tip_radius
+    return bool(_is_tilted(thumb) and abs(along) < 0.012 and gap > THINNEST_BOOK)
+
+
+def _put_down(arms: Arms, place: Workplace) -> None:
+    """Rest the book's far edge on the table, let go, and let it slide off the thumb."""
+    thumb = arms.pose("right", "thumb")
+    on_table = thumb.shifted((place.centre[2] + place.touch_height - thumb.position[2]) * UP)
+    near = on_table.shifted(min(0.04, thumb.position[2] - on_table.position[2]) * UP)
+    arms.move({"right": near}, 2 * CAREFUL_SPEED)
+    arms.touch({"right": on_table}, LIGHTEST_BOOK)
+    arms.move({"right": replace(arms.pose("right", "thumb"), posture="open")})
+    shed = replace(on_table, rotation=facing(HEADING["right"], radians(65)))
+    arms.move({"right": shed.shifted(-(THUMB_DEPTH + 0.02) * LEFT - 0.006 * UP)}, CAREFUL_SPEED)
+
+
+class _Tilting:
+    """The geometry of a squeezed book as it pivots on its lower left edge."""
+
+    def __init__(self, book: Squeeze, table: float, tip_radius: float) -> None:
+        self._book, self._radius = book, tip_radius
+        self._height = book.right.position[2] - table
+        self._width = book.span - 2 * tip_radius
+        self._pivot = book.left.position - tip_radius * LEFT - self._height * UP
+
+    def angle(self, rise: float) -> float:
+        return asin(min(1, rise / self._width))
+
+    def is_borne(self, tilt: float, force: Array) -> bool:
+        """Whether this force on the right hand is the raised edge's weight and the squeeze."""
+        outward, normal = self._axes(tilt)
+        weight = -force @ normal / (cos(tilt) - sin(tilt) / 4)  # A tilted book leans on its pivot.
+        return bool(force @ outward > SQUEEZE_FORCE / 2 and weight > BORNE_FORCE)
+
+    def underside(self, tilt: float, depth: float) -> Array:
+        """Where a fingertip touches the underside, `depth` in from the raised edge."""
+        return self._point(tilt, self._width - depth, -self._radius)
+
+    def squeezed(self, tilt: float, pitch: float, posture: str) -> dict[str, Target]:
+        """Both hands' targets. The right one pushes along the book, and the left is its stop."""
+        outward, _ = self._axes(tilt)
+        edge = self._point(tilt, self._width + self._radius, self._height)
+        rotation = facing(HEADING["right"], pitch)
+        stop = self._book.left.shifted(self._height * sin(tilt) * LEFT)
+        return {
+            "right": Target(edge, rotation, posture=posture, force=-SQUEEZE_FORCE * outward),
+            "left": stop.pressing(-SQUEEZE_FORCE * LEFT),
+        }
+
+    def _point(self, tilt: float, distance: float, height: float) -> Array:
+        outward, normal = self._axes(tilt)
+        return np.asarray(self._pivot + distance * outward + height * normal)
+
+    @staticmethod
+    def _axes(tilt: float) -> tuple[Array, Array]:
+        """From the pivot towards the raised edge, and up through the covers."""
+        return sin(tilt) * UP - cos(tilt) * LEFT, cos(tilt) * UP + sin(tilt) * LEFT

@@ -1,0 +1,52 @@
+"""A simulated rig: physics behind controllers and imperfect sensors."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from devrobo.robot.protocol import Reading
+from devrobo.robot.rig import Rig
+from devrobo.robot.trajectory import Trajectory
+from devrobo.sim.controllers import Controllers
+from devrobo.sim.physics import Physics
+from devrobo.sim.sensors import sensor_errors
+
+
+class SimulatedRobot:
+    """Implements `Robot`. Time passes only in `read`, one control period a call.
+
+    Attributes:
+        onlookers: Called with each reading: the partner, who waits for free hands, and cameras.
+    """
+
+    def __init__(self, rig: Rig, physics: Physics, random: np.random.Generator) -> None:
+        self.rig = rig
+        self.onlookers: list[Callable[[Reading], None]] = []
+        self._physics = physics
+        self._controllers = Controllers(rig)
+        self._errors = sensor_errors(rig, random)
+        self._period = rig.period
+        self._ticks = 0
+        self.latest = self.read()
+
+    @contextmanager
+    def moving(self) -> Iterator[Reading]:
+        """Give the newest reading."""
+        yield self.latest
+
+    def read(self) -> Reading:
+        """Simulate one control period."""
+        positions, wrenches = self._physics.step(*self._controllers.update())
+        position_error, wrench_error = next(self._errors)
+        self._ticks += 1
+        self.latest = Reading(
+            self._ticks * self._period, positions + position_error, wrenches + wrench_error
+        )
+        for onlooker in self.onlookers:
+            onlooker(self.latest)
+        return self.latest
+
+    def send(self, controller: str, trajectory: Trajectory) -> None:
+        """Replace a controller's trajectory with this one, starting now."""
+        self._controllers.command(controller, trajectory, self.latest.positions)
