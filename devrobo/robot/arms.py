@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from devrobo.robot.guard import Guard
 from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.paths import PathPlanner, Stance, Target
 from devrobo.robot.protocol import Reading, Robot
+from devrobo.robot.trace import Trace
 from devrobo.robot.trajectory import Trajectory
 
 TRAVEL_SPEED = 0.3
@@ -19,14 +19,6 @@ TOUCH_SPEED = 0.07
 HOME_SPEED = 1.2
 TARE_SECONDS = 0.2
 MAX_BIAS_SHARE = 0.25  # Of the force limit. More is no bias: the hand is touching something.
-
-
-@dataclass(frozen=True)
-class Trace:
-    """Tared wrenches over time: a row for each reading, six columns for each arm."""
-
-    times: Array
-    wrenches: Array
 
 
 class Arms:
@@ -61,7 +53,9 @@ class Arms:
         routes = {arm: [to] if isinstance(to, Target) else to for arm, to in targets.items()}
         self._run(*self._planner.through(self._stance, routes, speed))
 
-    def touch(self, targets: Mapping[str, Target], force: float, speed: float = TOUCH_SPEED) -> bool:
+    def touch(
+        self, targets: Mapping[str, Target], force: float, speed: float = TOUCH_SPEED
+    ) -> bool:
         """Move until each named hand is resisted with `force`. False if the targets come first."""
         routes = {arm: [target] for arm, target in targets.items()}
         trajectory, stance = self._planner.through(self._stance, routes, speed)

@@ -67,7 +67,9 @@ class Guard:
         end = trajectory.duration + SETTLE_PERIODS * self._rig.period
         readings: list[Reading] = []
         with self._robot.moving() as start:
-            self._check_tracking(self._accept(start).positions, planned[0], "is not at the start of")
+            self._check_tracking(
+                self._accept(start).positions, planned[0], "is not at the start of"
+            )
             try:
                 self._send(trajectory)
                 while (elapsed := self.reading.time - start.time) < end:

@@ -95,7 +95,9 @@ class Kinematics:
         depths: dict[tuple[str, str], float] = {}
         for index in range(self._data.ncon):
             contact = self._data.contact[index]
-            first, second = (self._model.body(self._model.geom_bodyid[g]).name for g in contact.geom)
+            first, second = (
+                self._model.body(self._model.geom_bodyid[g]).name for g in contact.geom
+            )
             depths[first, second] = max(depths.get((first, second), 0), -contact.dist)
         return depths
 

@@ -66,9 +66,7 @@ def hold(joints: Sequence[str], positions: Array, seconds: float) -> Trajectory:
     return Trajectory(joints, np.array([seconds]), positions[None].copy())
 
 
-def time_path(
-    joints: Sequence[str], knots: Array, seconds: float, top_speeds: Array
-) -> Trajectory:
+def time_path(joints: Sequence[str], knots: Array, seconds: float, top_speeds: Array) -> Trajectory:
     """Pass through evenly spaced knots at a steady pace, from rest to rest.
 
     Args:

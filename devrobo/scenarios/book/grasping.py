@@ -1,4 +1,4 @@
-"""The basic behaviour, how it tells success, and how the book is put down again."""
+"""The basic behaviour, and how it tells its own success."""
 
 from dataclasses import replace
 from math import asin, cos, radians, sin
@@ -11,7 +11,6 @@ from devrobo.robot.paths import Target
 from devrobo.scenarios.book.hands import (
     BACK_OFF,
     HEADING,
-    INWARD,
     LEFT,
     UP,
     UPRIGHT,
@@ -22,7 +21,9 @@ from devrobo.scenarios.book.hands import (
     withdraw,
 )
 
-SQUEEZE_FORCE = 7.0  # Friction on the spine then bears the book. Much more, and the pages would too.
+SQUEEZE_FORCE = (
+    7.0  # Friction on the spine then bears the book. Much more, and the pages would too.
+)
 TRIAL_RISE = 0.012  # Too little for slipping fingers to catch under the cover.
 TILT = radians(24)
 BORNE_FORCE = 1.65  # Under half a light book's weight, and over the friction on its pages.
@@ -31,6 +32,8 @@ LIFT = 0.17
 CAREFUL_SPEED = 0.09
 LIGHTEST_BOOK = 2.0
 THINNEST_BOOK = 0.02
+THICKEST_BOOK = 0.055
+PINCH_SKEW = 0.012
 
 
 def grasp(arms: Arms, place: Workplace) -> None:
@@ -63,43 +66,12 @@ def holds_book(arms: Arms) -> bool:
     return _pinches_book(arms) and bool(-arms.feel("right")[2] > LIGHTEST_BOOK)
 
 
-def park(arms: Arms, place: Workplace) -> None:
-    """From wherever a behaviour ended or was stopped: put the book down, and go home."""
-    if _pinches_book(arms):
-        _put_down(arms, place)
-    thumb, fingers = arms.pose("right", "thumb"), arms.pose("right")
-    thumb_leads = (thumb.position - fingers.position) @ LEFT > -BACK_OFF and _is_tilted(thumb)
-    back_off = {"left": BACK_OFF, "right": BACK_OFF + THUMB_DEPTH * thumb_leads}
-    routes = {arm: withdraw(arms, place, arm, back_off[arm]) for arm in INWARD}
-    low = {arm: route for arm, route in routes.items() if route[1].position[2] > route[0].position[2]}
-    if low:
-        arms.move({arm: route[0] for arm, route in low.items()})
-        arms.move({arm: route[1] for arm, route in low.items()})
-    arms.go_home()
-
-
-def _is_tilted(pose: Target) -> bool:
-    return bool(pose.rotation[2, 2] > -sin(radians(75)))
-
-
 def _pinches_book(arms: Arms) -> bool:
     """Whether the right hand's fingertips lie across from its thumb, about a book apart."""
     thumb, fingers = arms.pose("right", "thumb"), arms.pose("right")
     across, _, along = (fingers.position - thumb.position) @ thumb.rotation
     gap = across - 2 * arms.rig.arm("right").hand.tip_radius
-    return bool(_is_tilted(thumb) and abs(along) < 0.012 and gap > THINNEST_BOOK)
-
-
-def _put_down(arms: Arms, place: Workplace) -> None:
-    """Rest the book's far edge on the table, let go, and let it slide off the thumb."""
-    thumb = arms.pose("right", "thumb")
-    on_table = thumb.shifted((place.centre[2] + place.touch_height - thumb.position[2]) * UP)
-    near = on_table.shifted(min(0.04, thumb.position[2] - on_table.position[2]) * UP)
-    arms.move({"right": near}, 2 * CAREFUL_SPEED)
-    arms.touch({"right": on_table}, LIGHTEST_BOOK)
-    arms.move({"right": replace(arms.pose("right", "thumb"), posture="open")})
-    shed = replace(on_table, rotation=facing(HEADING["right"], radians(65)))
-    arms.move({"right": shed.shifted(-(THUMB_DEPTH + 0.02) * LEFT - 0.006 * UP)}, CAREFUL_SPEED)
+    return bool(abs(along) < PINCH_SKEW and THINNEST_BOOK < gap < THICKEST_BOOK)
 
 
 class _Tilting:

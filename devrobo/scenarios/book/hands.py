@@ -93,7 +93,13 @@ def find_book(arms: Arms, place: Workplace) -> Squeeze:
 
 def withdraw(arms: Arms, place: Workplace, arm: str, back_off: float = BACK_OFF) -> list[Target]:
     """A route that backs a hand away from the book, and then lifts it clear."""
-    pose, lowest = arms.pose(arm), min(arms.pose(arm, tip).position[2] for tip in ("fingers", "thumb"))
+    pose = arms.pose(arm)
     forward = (pose.rotation[:, 0] + pose.rotation[:, 2]) * [1, 1, 0]
     away = pose.shifted(-back_off * forward / np.linalg.norm(forward))
-    return [away, away.shifted(max(0, place.centre[2] + place.clear_height - lowest) * UP)]
+    return [away, away.shifted(max(0, below_clear(arms, place, arm)) * UP)]
+
+
+def below_clear(arms: Arms, place: Workplace, arm: str) -> float:
+    """How far a hand's lowest fingertip is below the height at which it clears a book."""
+    lowest = min(arms.pose(arm, tip).position[2] for tip in arms.rig.arm(arm).hand.tips)
+    return float(place.centre[2] + place.clear_height - lowest)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from devrobo.robot.arms import Arms, Trace
+from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
+from devrobo.robot.trace import Trace
 from devrobo.scenarios.book.hands import (
     AHEAD,
     BACK_OFF,

@@ -6,7 +6,7 @@ import numpy as np
 
 from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
-from devrobo.scenarios.book.grasping import park
+from devrobo.scenarios.book.parking import park
 from devrobo.scenarios.book.hands import HEADING, Workplace, facing, find_book
 
 TURN_FORCE = 16.0

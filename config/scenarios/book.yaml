@@ -1,0 +1,55 @@
+# The book experiment. Nothing here says which state suits the grasp, or what a turn does.
+name: book
+budget: 100  # The most robot actions that one play goal spends, unless the goal says otherwise.
+
+# The perceptual states, and how the playing partner prepares each.
+states:
+  spine_right: {yaw: 0}
+  spine_far: {yaw: 1.5708}
+  spine_left: {yaw: 3.1416}
+  spine_near: {yaw: -1.5708}
+
+# For the simulators' partner alone. Each placement draws a new book and a new pose.
+object:
+  description: book.urdf.xacro
+  position: [0.44, 0, 0]
+  position_scatter: 0.01
+  yaw_scatter: 0.14
+  clear_radius: 0.17
+  clear_height: 0.065
+  vary:
+    length: [0.2, 0.235]
+    width: [0.14, 0.16]
+    thickness: [0.036, 0.044]
+    mass: [0.4, 0.6]
+    cover_friction: [0.7, 1.1]
+    page_friction: [0.08, 0.16]
+    table_friction: [0.3, 0.5]
+
+# Runs before and after each robot action, from wherever the arms are.
+park:
+  function: devrobo.scenarios.book.parking:park
+  arguments: &workplace
+    place: {centre: [0.44, 0, 0], radius: 0.16, touch_height: 0.02, clear_height: 0.08}
+
+sensing:
+  slide: {function: "devrobo.scenarios.book.sensing:slide", arguments: *workplace}
+  poke: {function: "devrobo.scenarios.book.sensing:poke", arguments: *workplace}
+  press: {function: "devrobo.scenarios.book.sensing:press", arguments: *workplace}
+
+behaviours:
+  turn_90:
+    function: devrobo.scenarios.book.turning:turn
+    arguments: {<<: *workplace, quarters: 1}
+  turn_180:
+    function: devrobo.scenarios.book.turning:turn
+    arguments: {<<: *workplace, quarters: 2}
+  turn_270:  # The short way round.
+    function: devrobo.scenarios.book.turning:turn
+    arguments: {<<: *workplace, quarters: -1}
+
+skills:
+  grasp_book:
+    basic: {function: "devrobo.scenarios.book.grasping:grasp", arguments: *workplace}
+    success: {function: "devrobo.scenarios.book.grasping:holds_book"}
+    referee: {min_height: 0.15, max_joint: 0.2}  # Off the table, and not hanging open.

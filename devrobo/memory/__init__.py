@@ -1,0 +1,1 @@
+"""The experience log: every robot action, from which all models are derived."""

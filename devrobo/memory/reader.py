@@ -1,0 +1,121 @@
+"""Reads a memory folder. Any number of readers may follow its one writer."""
+
+import io
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.memory.records import Action, Catalogue, Kind, Purpose
+from devrobo.robot.trace import Trace
+
+FORMAT_VERSION = 1
+LOG_FILE = "experience.sqlite"
+
+TraceRole = Literal["whole", "haptic"]
+"""The whole of an action, or the part that a sensing action handed to the estimator."""
+
+_COLUMNS = "id, episode, purpose, kind, name, version, prepared, seconds, reading, success, error"
+
+
+class MemoryReader:
+    """A read-only view of the log that sees each action as soon as it is committed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / LOG_FILE).is_file():
+            raise BadInputError(
+                f"There is no memory in {folder}. `devrobo up` or `devrobo demo` makes one."
+            )
+        self._connect("ro")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the log."""
+        self._database.close()
+
+    def catalogue(self) -> Catalogue:
+        """The scenario, rig and backend, as the writer last described them."""
+        if not (fields := self._fact("catalogue")):
+            raise BadInputError(f"The memory in {self.folder} is empty.")
+        return Catalogue(**fields)
+
+    def sensing(self) -> dict[str, float]:
+        """The sensing actions chosen for play, with their accuracies. Empty until sampled."""
+        return self._fact("sensing") or {}
+
+    def actions(self, after: int = 0, purpose: Purpose | None = None) -> list[Action]:
+        """The actions with an id above `after`, in order."""
+        chosen = "AND purpose = :purpose" if purpose else ""
+        query = f"SELECT {_COLUMNS} FROM actions WHERE id > :after {chosen} ORDER BY id"
+        return [_action(*row) for row in self._rows(query, {"after": after, "purpose": purpose})]
+
+    def count(self, purpose: Purpose) -> int:
+        """How many actions were begun for a purpose, failed ones included."""
+        return int(self._rows("SELECT count(*) FROM actions WHERE purpose = ?", [purpose])[0][0])
+
+    def has_played(self, skill: str) -> bool:
+        """Whether the skill, as it now is, has been attempted in play."""
+        query = """SELECT 1 FROM actions WHERE purpose = ? AND kind = ? AND name = ?
+                   AND version = ? AND success IS NOT NULL LIMIT 1"""
+        version = self.catalogue().version(Kind.ATTEMPT, skill)
+        return bool(self._rows(query, [Purpose.PLAY, Kind.ATTEMPT, skill, version]))
+
+    def trace(self, action: int, role: TraceRole) -> Trace:
+        """One of a finished action's traces."""
+        query = "SELECT start, samples FROM traces WHERE action = ? AND role = ?"
+        [(start, samples)] = self._rows(query, [action, role])
+        table = np.load(io.BytesIO(samples), allow_pickle=False).astype(float)
+        return Trace(start + table[:, 0], table[:, 1:])
+
+    def _connect(self, mode: str) -> None:
+        with self._translating_errors():
+            address = f"{(self.folder / LOG_FILE).absolute().as_uri()}?mode={mode}"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._format = self._rows("PRAGMA user_version")[0][0]
+        if self._format > FORMAT_VERSION:
+            self._database.close()
+            raise BadInputError(
+                f"The memory in {self.folder} has format {self._format}, and this devrobo reads "
+                f"up to {FORMAT_VERSION}. Upgrade devrobo.",
+                ErrorCode.MEMORY_FAULT,
+            )
+
+    def _fact(self, key: str) -> Any:
+        rows = self._rows("SELECT value FROM facts WHERE key = ?", [key])
+        return json.loads(rows[0][0]) if rows else None
+
+    def _rows(self, query: str, parameters: Any = ()) -> list[Any]:
+        with self._translating_errors():
+            return self._database.execute(query, parameters).fetchall()
+
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise DevroboError(
+                ErrorCode.MEMORY_FAULT,
+                f"The memory in {self.folder} cannot be used: {error}. Check the folder's "
+                "permissions and free space, or choose another with --memory.",
+            ) from error
+
+
+def _action(*row: Any) -> Action:
+    number, episode, purpose, kind, name, version, prepared, seconds, reading, success, error = row
+    return Action(
+        *(number, episode, Purpose(purpose), Kind(kind), name, version, prepared, seconds),
+        reading=reading and json.loads(reading),
+        success=None if success is None else bool(success),
+        error=error,
+    )

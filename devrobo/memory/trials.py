@@ -1,0 +1,45 @@
+"""The referee's scores from a demo, kept beside the log for the report. They teach nothing."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+TRIALS_FILE = "trials.json"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One fresh start: its true state, the referee's verdict, the skill's own, and the cost."""
+
+    state: str
+    success: bool
+    claimed: bool
+    robot_actions: int
+
+
+@dataclass(frozen=True)
+class Trials:
+    """A skill's trials before and after play, and the partner's placements during play."""
+
+    skill: str
+    before: list[Trial]
+    after: list[Trial]
+    placements: int
+
+    def save(self, folder: Path) -> None:
+        """Write them into a memory folder."""
+        (folder / TRIALS_FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Trials | None":
+        """Read those of a memory folder, if a demo has run there."""
+        if not (folder / TRIALS_FILE).is_file():
+            return None
+        stored = json.loads((folder / TRIALS_FILE).read_bytes())
+        before, after = ([Trial(**trial) for trial in stored[key]] for key in ("before", "after"))
+        return cls(stored["skill"], before, after, stored["placements"])
+
+
+def success_rate(trials: list[Trial]) -> float:
+    """The share of trials that the referee passed."""
+    return sum(trial.success for trial in trials) / len(trials)

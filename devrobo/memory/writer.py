@@ -1,0 +1,166 @@
+"""The one writer of a memory folder: whoever holds its lock."""
+
+import fcntl
+import io
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from devrobo.errors import BadInputError, ErrorCode
+from devrobo.memory.reader import FORMAT_VERSION, MemoryReader, TraceRole
+from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
+from devrobo.robot.trace import Trace
+
+LOCK_FILE = "writer.lock"
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY,
+    episode INTEGER NOT NULL,
+    purpose TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    version TEXT NOT NULL,
+    prepared TEXT,
+    began TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+    seconds REAL,
+    reading TEXT,
+    success INTEGER,
+    error TEXT
+);
+CREATE INDEX actions_by_purpose ON actions (purpose);
+CREATE TABLE traces (
+    action INTEGER NOT NULL REFERENCES actions,
+    role TEXT NOT NULL,
+    start REAL NOT NULL,
+    samples BLOB NOT NULL,
+    PRIMARY KEY (action, role)
+);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class MemoryWriter(MemoryReader):
+    """Opens or creates a memory. Each write is on disk before its call returns."""
+
+    def __init__(self, folder: Path, catalogue: Catalogue) -> None:
+        self.folder = folder
+        self._catalogue = catalogue
+        self._lock = _lock(folder)
+        try:
+            self._connect("rwc")
+            self._prepare()
+        except BaseException:
+            self._lock.close()
+            raise
+
+    def close(self) -> None:
+        """Let go of the log and the lock."""
+        super().close()
+        self._lock.close()
+
+    def next_episode(self) -> int:
+        """A number that no action has yet."""
+        rows = self._rows("SELECT episode FROM actions ORDER BY id DESC LIMIT 1")
+        return int(rows[0][0]) + 1 if rows else 1
+
+    def note(
+        self, episode: int, purpose: Purpose, kind: Kind, name: str, prepared: str | None = None
+    ) -> int:
+        """Put an action on record before it starts. Returns its id."""
+        row = episode, purpose, kind, name, self._catalogue.version(kind, name), prepared
+        with self._translating_errors(), self._database:
+            cursor = self._database.execute(
+                "INSERT INTO actions (episode, purpose, kind, name, version, prepared) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                row,
+            )
+        return int(cursor.lastrowid or 0)
+
+    def commit(self, action: int, outcome: Outcome, whole: Trace) -> None:
+        """Store what came of a noted action, with its traces: all of it or none."""
+        seconds = float(np.ptp(whole.times)) if len(whole.times) else 0.0
+        reading = outcome.reading and json.dumps(outcome.reading)
+        with self._translating_errors(), self._database:
+            self._database.execute(
+                "UPDATE actions SET seconds = ?, reading = ?, success = ?, error = ? WHERE id = ?",
+                (seconds, reading, outcome.success, outcome.error, action),
+            )
+            self._store(action, "whole", whole)
+            self._store(action, "haptic", outcome.haptic)
+
+    def choose_sensing(self, accuracies: dict[str, float]) -> None:
+        """Record which sensing actions play relies on."""
+        with self._translating_errors(), self._database:
+            self._set_fact("sensing", accuracies)
+
+    def _prepare(self) -> None:
+        with self._translating_errors(), self._database:
+            self._database.execute("PRAGMA journal_mode = WAL")
+            self._database.execute("PRAGMA synchronous = FULL")
+            if not self._format:
+                self._database.executescript(_SCHEMA)
+            if self._fact("catalogue"):
+                self._carry_over(self.catalogue())
+            self._set_fact("catalogue", asdict(self._catalogue))
+            self._database.execute(
+                "UPDATE actions SET seconds = 0, error = ? WHERE seconds IS NULL",
+                [f"{ErrorCode.PEER_LOST.name}: The process ended in mid-action."],
+            )
+
+    def _carry_over(self, stored: Catalogue) -> None:
+        wanted = self._catalogue
+        for key in ("scenario", "rig", "backend"):
+            if getattr(stored, key) != getattr(wanted, key):
+                raise BadInputError(
+                    f"The memory in {self.folder} was made with the {key} {getattr(stored, key)!r}, "
+                    f"not {getattr(wanted, key)!r}. Choose another folder with --memory.",
+                    ErrorCode.MEMORY_FAULT,
+                )
+        if (stored.states, stored.sensing) != (wanted.states, wanted.sensing):
+            self._set_fact("sensing", {})
+
+    def _set_fact(self, key: str, value: object) -> None:
+        self._database.execute("REPLACE INTO facts VALUES (?, ?)", (key, json.dumps(value)))
+
+    def _store(self, action: int, role: TraceRole, trace: Trace | None) -> None:
+        if trace is not None and len(trace.times):
+            start, buffer = float(trace.times[0]), io.BytesIO()
+            np.save(buffer, np.column_stack([trace.times - start, trace.wrenches]).astype("<f4"))
+            self._database.execute(
+                "INSERT INTO traces VALUES (?, ?, ?, ?)", (action, role, start, buffer.getvalue())
+            )
+
+
+def _lock(folder: Path) -> TextIO:
+    """The kernel frees this lock when its process ends, however that happens."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        file = (folder / LOCK_FILE).open("a+", encoding="utf-8")
+    except OSError as error:
+        raise BadInputError(
+            f"The memory folder {folder} cannot be written: {error.strerror}. "
+            "Choose another with --memory.",
+            ErrorCode.MEMORY_FAULT,
+        ) from None
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        with file:
+            file.seek(0)
+            holder = file.read().strip()
+        raise BadInputError(
+            f"The memory in {folder} is locked by process {holder}. "
+            "End that one, or choose another folder with --memory.",
+            ErrorCode.MEMORY_FAULT,
+        ) from None
+    file.truncate(0)
+    print(os.getpid(), file=file, flush=True)
+    return file

@@ -1,0 +1,31 @@
+"""What the learner asks of a state estimator, in this process or in another."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from devrobo.robot.trace import Trace
+
+
+@dataclass(frozen=True)
+class Survey:
+    """How far the search for a telling sensing action has come.
+
+    Attributes:
+        wanted: The (sensing action, state) pairs to sample next. Empty when the search is over.
+        accuracy: The cross-validated accuracy of each sensing action that has been scored.
+        chosen: Once the search is over, those worth paying for, with a cautious accuracy.
+    """
+
+    wanted: list[tuple[str, str]]
+    accuracy: dict[str, float]
+    chosen: dict[str, float]
+
+
+class Estimator(Protocol):
+    """Tells perceptual states from haptic traces, by the samples in a memory."""
+
+    def survey(self) -> Survey:
+        """Score the sensing actions on the samples so far."""
+
+    def estimate(self, action: str, trace: Trace) -> dict[str, float] | None:
+        """The probability of each state, or None for a trace unlike any."""

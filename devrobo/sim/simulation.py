@@ -1,0 +1,41 @@
+"""A whole simulation: the robot, its playing partner and the referee, in one engine."""
+
+from typing import Self
+
+import numpy as np
+
+from devrobo.errors import UnknownNameError
+from devrobo.robot.rig import Rig
+from devrobo.sim.mujoco_physics import MujocoPhysics
+from devrobo.sim.partner import SimulatedPartner
+from devrobo.sim.physics import Physics
+from devrobo.sim.referee import Referee
+from devrobo.sim.robot import SimulatedRobot
+from devrobo.skills.scenario import Scenario
+
+BACKENDS = ("mujoco", "gazebo")
+
+
+class Simulation:
+    """Starts with the arms at home and the object placed. The seed fixes all that is random."""
+
+    def __init__(self, rig: Rig, scenario: Scenario, physics: Physics, seed: int = 0) -> None:
+        sensors, placements = np.random.default_rng(seed).spawn(2)
+        self.physics = physics
+        self.robot = SimulatedRobot(rig, physics, sensors)
+        self.partner = SimulatedPartner(scenario, self.robot, physics, placements)
+        self.referee = Referee(scenario, self.robot, physics, self.partner)
+        self.partner.place()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.physics.close()
+
+
+def open_physics(backend: str, rig: Rig) -> Physics:
+    """Start the engine with this name."""
+    if backend == "mujoco":
+        return MujocoPhysics(rig)
+    raise UnknownNameError("simulator", backend, BACKENDS)

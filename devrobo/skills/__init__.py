@@ -1,0 +1,1 @@
+"""Behaviours, skills and the scenarios that hold them; how a skill is practised and performed."""
