@@ -1,0 +1,93 @@
+"""What a memory has taught, as plain data and as sentences. It is light enough for `status`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from devrobo.memory.reader import MemoryReader
+from devrobo.memory.records import Purpose
+from devrobo.memory.replay import RememberedModel
+from devrobo.play import Knowledge, Preparation, frozen_policy
+
+
+@dataclass(frozen=True)
+class SkillSummary:
+    """One skill. Until it is trained it has no expected success and no preparations.
+
+    Attributes:
+        expected_success: The robot's own estimate, over the states in which it finds the object.
+        preparations: What it does before the attempt, by state.
+    """
+
+    trained: bool
+    expected_success: float | None
+    preparations: dict[str, Preparation]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A memory at a glance. `dataclasses.asdict` makes it fit for JSON.
+
+    Attributes:
+        robot_actions: Those of learning: haptic samples and play, failed ones included.
+        sensing: The chosen sensing actions, with the accuracy that play assumes of each.
+    """
+
+    scenario: str
+    rig: str
+    backend: str
+    robot_actions: int
+    haptic_samples: int
+    sensing: dict[str, float]
+    skills: dict[str, SkillSummary]
+
+    def text(self) -> str:
+        """The same in sentences, one a line."""
+        lines = [
+            f"Scenario {self.scenario} on the rig {self.rig}, with the backend {self.backend}.",
+            f"Robot actions of learning: {self.robot_actions:,} "
+            f"(haptic samples: {self.haptic_samples:,}).",
+            f"The robot tells the states apart by {', '.join(self.sensing)}."
+            if self.sensing
+            else "No sensing action is chosen yet.",
+        ]
+        for name, skill in self.skills.items():
+            if not skill.trained:
+                lines.append(f"{name} is not trained. Run `devrobo play {name}`.")
+                continue
+            lines.append(f"{name} is trained, and expects {skill.expected_success:.0%} success.")
+            lines += [
+                f"  In {state}: {', then '.join([*way.behaviours, 'attempt'])} "
+                f"({way.expected_success:.0%})."
+                for state, way in skill.preparations.items()
+            ]
+        return "\n".join(lines)
+
+
+def expected_success(knowledge: Knowledge) -> float:
+    """The chance of success from a fresh placement, prepared in the best known way."""
+    chances = [way.expected_success for way in frozen_policy(knowledge).values()]
+    return float(np.average(chances, weights=knowledge.starts))
+
+
+def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Summary:
+    """Sum up a memory. A model that already follows it saves replaying the log."""
+    model = model or RememberedModel(memory)
+    catalogue, sensing = memory.catalogue(), memory.sensing()
+    samples = memory.count(Purpose.SAMPLE)
+
+    def skill(name: str) -> SkillSummary:
+        if not (sensing and memory.has_played(name)):
+            return SkillSummary(False, None, {})
+        knowledge = model.knowledge(name)
+        return SkillSummary(True, expected_success(knowledge), frozen_policy(knowledge))
+
+    return Summary(
+        scenario=catalogue.scenario,
+        rig=catalogue.rig,
+        backend=catalogue.backend,
+        robot_actions=samples + memory.count(Purpose.PLAY),
+        haptic_samples=samples,
+        sensing=sensing,
+        skills={name: skill(name) for name in catalogue.skills},
+    )

@@ -1,0 +1,41 @@
+"""The child process of `LiveView`: MuJoCo's passive viewer, showing the newest frame."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import glfw  # type: ignore[import-untyped]
+import mujoco.viewer
+import numpy as np
+
+from devrobo.robot.rig import Rig
+from devrobo.sim.scenery import Scene
+from devrobo.skills.scenario import Scenario
+
+REFRESH_SECONDS = 1 / 30
+ASPECT = 4 / 3  # The narrowest window to expect.
+SHAPE = ("body_pos", "body_quat", "body_ipos", "jnt_pos", "geom_pos", "geom_quat", "geom_size")
+
+
+def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
+    """Follow the parent's frames until the user closes the window."""
+    if not glfw.init():  # The viewer would fail in a thread of its own, and wait for ever.
+        sys.exit("The display cannot be opened.")
+    rig, scenario, shown = Rig.load(rig_name), Scenario.load(scenario_name), newest()
+    scene = Scene(rig, scenario, shown["specimen"])
+    viewer = mujoco.viewer.launch_passive(
+        scene.model, scene.data, show_left_ui=False, show_right_ui=False
+    )
+    with viewer.lock():
+        scene.aim(viewer.cam, np.array([shown["frame"]]), ASPECT)
+    while viewer.is_running():
+        before, shown = shown, newest()
+        if shown["specimen"] != before["specimen"]:
+            # The viewer cannot change models, so the one that it has takes the new one's shape.
+            model = Scene(rig, scenario, shown["specimen"]).model
+            for field in SHAPE:
+                getattr(scene.model, field)[:] = getattr(model, field)
+        scene.pose(np.array(shown["frame"]))
+        viewer.sync()
+        time.sleep(REFRESH_SECONDS)
