@@ -18,7 +18,8 @@ class CompiledDistribution(Distribution):
 
 
 def requirements(name: str) -> list[str]:
-    lines = Path("packaging", name).read_text().splitlines()
+    checkout = Path(__file__).resolve().parent  # `--symlink-install` runs a link to this file.
+    lines = (checkout / "packaging" / name).read_text().splitlines()
     return [line for line in lines if not line.startswith("#")]
 
 
