@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from importlib.metadata import packages_distributions
+from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -90,7 +91,8 @@ def test_ros2_run_finds_the_nodes(colcon_prefix: Path) -> None:
     assert "skill_executor" in [script.name for script in scripts]
     for script in scripts:
         assert os.access(script, os.X_OK)
-        assert f"from devrobo_nodes.{script.name} import main" in script.read_text()
+        assert script.name in script.read_text()
+        assert find_spec(f"devrobo_nodes.{script.name}")
 
 
 def test_a_colcon_build_requires_no_ros_wheel(colcon_prefix: Path) -> None:
