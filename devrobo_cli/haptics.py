@@ -10,8 +10,8 @@ from devrobo_cli.output import JsonFlag, print_result
 app = typer.Typer(help="Work with recorded haptic traces.", no_args_is_help=True)
 
 _CONFOUNDED = (
-    "Confounded: the classes were recorded in blocks, and the first sample of a trial, taken\n"
-    "before any contact, already tells them apart. This score may measure sensor drift.\n"
+    "Confounded: the classes were recorded in blocks, and can be told apart before contact.\n"
+    "This score may measure sensor drift.\n"
     "Record again with the classes in shuffled order, and tare the sensor before each trial."
 )
 

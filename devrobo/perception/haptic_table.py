@@ -1,30 +1,27 @@
 """Reads trials from a long table: `trial,label,t,<channel>...`, one row a sample."""
 
-import csv
-import gzip
-import io
-import zlib
-from collections.abc import Iterator
+from array import array
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from devrobo.errors import BadInputError
-from devrobo.perception.haptic_traces import Floats
+from devrobo.perception.csv_cells import NumberReader, find_header, read_rows, read_text
+from devrobo.perception.haptic_traces import MAX_READING, Floats
 
-MAX_BYTES = 256 * 2**20
 MAX_TRIALS = 5_000
-MAX_CHANNELS = 256
+MAX_SIGNALS = 50_000  # Trials times channels, which is what the classifier's memory grows with.
 
 _KEYS = ("trial", "label", "t")
-_DELIMITERS = ",;\t|"
-_HEADER_SEARCH_LINES = 100
+_MAX_TIME = 1e20  # Admits nanoseconds since 1970.
 
 
 @dataclass(frozen=True)
 class Recording:
-    """Labelled traces, in the order in which they were recorded."""
+    """Labelled traces, in the order in which they were recorded. Names are in lower case."""
 
     channels: list[str]
     labels: list[str]
@@ -33,73 +30,110 @@ class Recording:
 
 @dataclass
 class _Trial:
+    name: str
     label: str
     first_line: int
-    rows: list[list[float]] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)
+    readings: "array[float]" = field(default_factory=lambda: array("d"))
+
+    def trace(self) -> Floats:
+        order = np.argsort(self.times, kind="stable")
+        if len(set(self.times)) < len(self.times) and np.any(np.diff(order) < 0):
+            raise BadInputError(
+                f"Trial {self.name!r}, from line {self.first_line}, goes back to times that it "
+                "already has. Give each trial its own name, and remove repeated rows."
+            )
+        return np.array(self.readings).reshape(len(order), -1)[order]
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise BadInputError(f"It holds over {MAX_BYTES // 2**20} MiB of text. Thin it out.")
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadInputError("It is not UTF-8 text. Save it as CSV in UTF-8.") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise BadInputError(f"Cannot read it: {getattr(error, 'strerror', '') or error}.") from error
-
-
-def _find_header(text: str) -> tuple[int, str]:
-    """Return the header's line number and delimiter: the line that names most key columns."""
-    best = (0, 0, ",")
-    for number, line in zip(range(1, _HEADER_SEARCH_LINES + 1), io.StringIO(text, None)):
-        for delimiter in _DELIMITERS:
-            cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
-            found = len({cell.strip().casefold() for cell in cells}.intersection(_KEYS))
-            if found > best[0]:
-                best = (found, number, delimiter)
-    if not best[0]:
-        raise BadInputError("It has no header. Begin it with: trial,label,t,<channel>...")
-    return best[1:]
-
-
-def _rows(text: str, first_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if reader.line_num >= first_line and any(cells):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise BadInputError(f"Line {reader.line_num} is not valid CSV: {error}.") from error
-
-
-def _read(text: str) -> Recording:
-    header_line, delimiter = _find_header(text)
-    rows = _rows(text, header_line, delimiter)
-    names = [name.casefold() for name in next(rows)[1]]
+def _find_channels(columns: list[str], line: int) -> list[str]:
     for key in _KEYS:
-        if key not in names:
-            raise BadInputError(f"Line {header_line} has no column {key!r}.")
-    channels = [name for name in names if name and name not in _KEYS]
-    trials: dict[str, _Trial] = {}
+        if key not in columns:
+            raise BadInputError(
+                f"The header on line {line} has no column {key!r}. It has: {', '.join(columns)}."
+            )
+    for name, count in Counter(columns).items():
+        if name and count > 1:
+            raise BadInputError(f"The header on line {line} has {name!r} twice. Rename one.")
+    channels = [name for name in columns if name and name not in _KEYS]
+    if not channels:
+        raise BadInputError(f"The header on line {line} has no channel. Add one, such as fx.")
+    return channels
+
+
+def _name_cells(columns: list[str], cells: list[str], line: int) -> dict[str, str]:
+    row: dict[str, str] = {}
+    for column, cell in zip_longest(columns, cells, fillvalue=""):
+        if column and not cell:
+            raise BadInputError(f"Line {line}, column {column!r} is empty. Fill or remove the row.")
+        # Unnamed columns before the first named one are a row index, as pandas and R write it.
+        if cell and not column and row:
+            raise BadInputError(f"Line {line} has {cell[:40]!r} in a column without a name.")
+        if column:
+            row[column] = cell
+    return row
+
+
+def _check_shared_names(trials: list[_Trial]) -> None:
+    """Numbering may restart with each class, but a label may not change within a trial."""
+    first_named: dict[str, _Trial] = {}
+    for trial in trials:
+        first = first_named.setdefault(trial.name, trial)
+        if first is not trial and min(first.times) != min(trial.times):
+            raise BadInputError(
+                f"Line {trial.first_line} labels trial {trial.name!r} as {trial.label!r}, but "
+                f"line {first.first_line} as {first.label!r}. Correct the label or the name."
+            )
+
+
+def _in_recorded_order(trials: list[_Trial]) -> list[_Trial]:
+    """Trust the clock if it ran on from trial to trial, and otherwise the order in the file."""
+    by_start = sorted(trials, key=lambda trial: min(trial.times))
+    one_clock = all(max(early.times) < min(late.times) for early, late in pairwise(by_start))
+    return by_start if one_clock else trials
+
+
+def _parse(text: str) -> Recording:
+    header_line, delimiter = find_header(text, _KEYS)
+    rows = read_rows(text, header_line, delimiter)
+    columns = [name.casefold() for name in next(rows)[1]]
+    channels = _find_channels(columns, header_line)
+    numbers = NumberReader(delimiter)
+    max_trials = min(MAX_TRIALS, MAX_SIGNALS // len(channels))
+    trials: dict[tuple[str, str], _Trial] = {}
     for line, cells in rows:
-        row = dict(zip(names, cells))
-        trial = trials.setdefault(row["trial"], _Trial(row["label"].casefold(), line))
-        try:
-            trial.rows.append([float(row[name].replace(",", ".")) for name in channels])
-        except (ValueError, KeyError) as error:
-            raise BadInputError(f"Line {line} lacks a number: {error}.") from error
-    return Recording(
-        channels, [t.label for t in trials.values()], [np.array(t.rows) for t in trials.values()]
-    )
+        row = _name_cells(columns, cells, line)
+        key = row["trial"].casefold(), " ".join(row["label"].casefold().split())
+        if key == ("trial", "label"):  # The header again, where files were joined.
+            if [cell.casefold() for cell in cells] != columns:
+                raise BadInputError(f"The header on line {line} differs from the first one.")
+            continue
+        if key not in trials:
+            if len(trials) == max_trials:
+                raise BadInputError(
+                    f"Line {line} passes the limit of {max_trials} trials for "
+                    f"{len(channels)} channel(s). Keep fewer trials or channels."
+                )
+            trials[key] = _Trial(*key, line)
+        trials[key].times.append(numbers.read(row["t"], line, "t", _MAX_TIME))
+        readings = [numbers.read(row[name], line, name, MAX_READING) for name in channels]
+        trials[key].readings.extend(readings)
+    if not trials:
+        raise BadInputError(f"It has no rows below the header on line {header_line}.")
+    numbers.check_marks()
+    _check_shared_names(list(trials.values()))
+    ordered = _in_recorded_order(list(trials.values()))
+    labels = [trial.label for trial in ordered]
+    return Recording(channels, labels, [trial.trace() for trial in ordered])
 
 
 def read_table(path: Path) -> Recording:
-    """Read a CSV table, gzipped if its name ends in `.gz`."""
+    """Read a CSV table, which is gzipped if its name ends in `.gz`.
+
+    Raises:
+        BadInputError: Naming the file, and the line and value that cannot be used.
+    """
     try:
-        return _read(_read_text(path))
+        return _parse(read_text(path))
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from error

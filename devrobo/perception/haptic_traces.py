@@ -73,3 +73,16 @@ def find_originals(traces: Sequence[Floats]) -> Indices:
     # Adding zero turns -0.0 into 0.0, which differ as bytes.
     keys = ((trace + 0.0).tobytes() for trace in traces)
     return np.array([first_seen.setdefault(key, index) for index, key in enumerate(keys)])
+
+
+def first_copies(originals: Indices, codes: Indices) -> Indices:
+    """Return the traces that count: a copy does only if it bears another label."""
+    _, firsts = np.unique(originals * (codes.max() + 1) + codes, return_index=True)
+    return np.sort(firsts)
+
+
+def deal_folds(codes: Indices, folds: int) -> Indices:
+    """Return a fold for each sample, dealt like cards so that each class is spread evenly."""
+    shuffled = np.random.default_rng(0).permutation(len(codes))
+    by_class = shuffled[np.argsort(codes[shuffled], kind="stable")]
+    return np.argsort(by_class) % folds

@@ -1,6 +1,6 @@
 """Held-out predictions from as few as two samples a state, with copies kept together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +13,14 @@ from devrobo.perception.haptic_traces import (
     Indices,
     Labels,
     check_traces,
+    deal_folds,
     encode_labels,
     find_originals,
+    first_copies,
 )
+
+_FOLDS = 5
+_LEAVE_ONE_OUT_UP_TO = 12  # With so few traces, each one that is withheld costs accuracy.
 
 
 @dataclass(frozen=True)
@@ -29,21 +34,24 @@ class HeldOut:
     duplicates: int  # The extra copies.
 
 
-def _deal_folds(codes: Indices, folds: int) -> Indices:
-    # Dealing class after class, like cards, spreads each over as many folds as it can reach.
-    shuffled = np.random.default_rng(0).permutation(len(codes))
-    by_class = shuffled[np.argsort(codes[shuffled], kind="stable")]
-    return np.argsort(by_class) % folds
+def held_out_probabilities(traces: Sequence[Floats], codes: Indices) -> Floats:
+    """Cross-validate independent trials, of which each class has at least two."""
+    folds = len(traces) if len(traces) <= _LEAVE_ONE_OUT_UP_TO else _FOLDS
+    fold_of = deal_folds(codes, folds)
+    probabilities = np.empty((len(traces), codes.max() + 1))
+    for fold in range(folds):
+        train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+        classifier = HapticClassifier().fit([traces[index] for index in train], codes[train])
+        probabilities[test] = classifier.predict_proba([traces[index] for index in test])
+    return probabilities
 
 
-def cross_validate(traces: Iterable[ArrayLike], labels: ArrayLike, folds: int = 5) -> HeldOut:
+def cross_validate(traces: Iterable[ArrayLike], labels: ArrayLike) -> HeldOut:
     """Predict each trace with a `HapticClassifier` fitted to neither it nor a copy of it.
 
     Raises:
         BadInputError: If a class has fewer than two distinct traces.
     """
-    if folds < 2:
-        raise BadInputError(f"Cross-validation needs at least 2 folds, not {folds}.")
     arrays = check_traces(traces)
     classes, codes = encode_labels(labels, len(arrays))
     originals = find_originals(arrays)
@@ -54,16 +62,10 @@ def cross_validate(traces: Iterable[ArrayLike], labels: ArrayLike, folds: int = 
             f"Class {str(classes[counts.argmin()])!r} has {counts.min()} distinct trial(s), so "
             "none can be held out. Record at least two of each class, or correct the label."
         )
-    fold_of = _deal_folds(codes[distinct], folds)
-    probabilities = np.empty((len(arrays), len(classes)))
-    for fold in np.unique(fold_of):
-        train, test = distinct[fold_of != fold], distinct[fold_of == fold]
-        classifier = HapticClassifier().fit([arrays[index] for index in train], codes[train])
-        probabilities[test] = classifier.predict_proba([arrays[index] for index in test])
-    probabilities = probabilities[originals]
+    probabilities = held_out_probabilities([arrays[index] for index in distinct], codes[distinct])
+    probabilities = probabilities[np.searchsorted(distinct, originals)]
     predicted = probabilities.argmax(axis=1)
-    # A copy under another label is a claim of its own, and at most one of the two is right.
-    _, counted = np.unique(originals * len(classes) + codes, return_index=True)
+    counted = first_copies(originals, codes)
     accuracy = float(np.mean(predicted[counted] == codes[counted]))
     duplicates = len(arrays) - len(distinct)
     return HeldOut(classes, classes[predicted], probabilities, accuracy, duplicates)

@@ -1,0 +1,132 @@
+"""Measure HapticClassifier against aeon's QUANT and MiniRocket, on the same splits.
+
+python benchmarks/haptics.py DATA [--bundled NAME ...] [--draws N] [--seed N]
+
+Needs aeon and torch. Set OMP_NUM_THREADS=1: times are processor time on one core.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from aeon.classification.convolution_based import MiniRocketClassifier
+from aeon.classification.interval_based import QUANTClassifier
+from aeon.datasets import load_classification
+from sklearn.model_selection import StratifiedKFold
+
+from devrobo.perception import HapticClassifier
+from devrobo.perception.haptic_confound import is_confounded
+from devrobo.perception.haptic_table import read_table
+from devrobo.perception.haptic_traces import Floats, Indices, Labels, find_originals
+
+Split = tuple[Indices, Indices]
+Figures = dict[str, float]
+
+OURS = "HapticClassifier"
+METHODS: dict[str, Callable[[], Any]] = {
+    OURS: HapticClassifier,
+    "QUANT": partial(QUANTClassifier, random_state=0),
+    "MiniRocket": partial(MiniRocketClassifier, random_state=0),
+}
+FEW = 5
+TIMED_PREDICTIONS = 5
+
+
+def load_sets(folder: Path, bundled: list[str]) -> Iterator[tuple[str, list[Floats], Labels]]:
+    """Yield the unconfounded tables under `folder`, then the named sets that come with aeon."""
+    for path in sorted([*folder.glob("*.csv*"), *folder.glob("haptic/*.csv*")]):
+        name, recording = path.name.split(".")[0], read_table(path)
+        if is_confounded(recording.traces, recording.labels):
+            print(f"{name}: confounded, so left out")
+            continue
+        distinct = np.unique(find_originals(recording.traces))
+        yield name, [recording.traces[i] for i in distinct], np.array(recording.labels)[distinct]
+    for name in bundled:
+        series, labels = load_classification(name)
+        yield name, [case.T for case in series], labels
+
+
+def few_shot_splits(labels: Labels, draws: int, seed: int) -> Iterator[Split]:
+    """Train on `FEW` random samples of each class, and test on all the others."""
+    rng = np.random.default_rng(seed)
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    for _ in range(draws):
+        train = np.concatenate([rng.permutation(indices)[:FEW] for indices in members])
+        yield train, np.setdiff1d(np.arange(len(labels)), train)
+
+
+def measure(method: str, traces: list[Floats], labels: Labels, splits: list[Split]) -> Figures:
+    """Return mean accuracy and median times, which pass over the first call's compilation."""
+    shortest = min(len(trace) for trace in traces)
+    cut = np.array([trace[:shortest].T for trace in traces])  # The peers need equal lengths.
+    results = defaultdict(list)
+    for train, test in splits:
+        known, unseen = (
+            [traces[index] for index in part] if method == OURS else cut[part]
+            for part in (train, test)
+        )
+        start = time.process_time()
+        model = METHODS[method]().fit(known, labels[train])
+        results["fit ms"].append(1e3 * (time.process_time() - start))
+        results["accuracy"].append(np.mean(model.predict(unseen) == labels[test]))
+        for index in range(min(TIMED_PREDICTIONS, len(test))):
+            start = time.process_time()
+            model.predict(unseen[index : index + 1])
+            results["predict ms"].append(1e3 * (time.process_time() - start))
+        if method == OURS:
+            results["confidence"].append(model.predict_proba(unseen).max(axis=1).mean())
+            results["unknown"].append(model.is_unknown(unseen).mean())
+    return {
+        name: float(np.median(values) if name.endswith("ms") else np.mean(values))
+        for name, values in results.items()
+    }
+
+
+def summarise(protocol: str, sets: list[dict[str, Figures]]) -> None:
+    """Print mean accuracies, and the least speed-up on any set over its faster peer."""
+    for method in METHODS:
+        accuracy = np.mean([figures[method]["accuracy"] for figures in sets])
+        print(f"{protocol:10} {method:17} mean accuracy {accuracy:.3f}")
+    for cost in ("fit ms", "predict ms"):
+        speed_up = min(
+            min(figures[peer][cost] for peer in METHODS if peer != OURS) / figures[OURS][cost]
+            for figures in sets
+        )
+        print(f"{protocol:10} {cost.split()[0]} at least {speed_up:.1f} times as fast as any peer")
+
+
+def main() -> None:
+    """Run both protocols on every set."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder of tables, or one that holds haptic/")
+    parser.add_argument("--bundled", nargs="+", default=[], help="sets that come with aeon")
+    parser.add_argument("--draws", type=int, default=20, help="few-shot training sets")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+
+    results = defaultdict(list)
+    for name, traces, labels in load_sets(args.data, args.bundled):
+        folds = StratifiedKFold(5, shuffle=True, random_state=args.seed)
+        protocols = {
+            "5-fold": list(folds.split(labels, labels)),
+            f"{FEW} a class": list(few_shot_splits(labels, args.draws, args.seed)),
+        }
+        for protocol, splits in protocols.items():
+            figures = {method: measure(method, traces, labels, splits) for method in METHODS}
+            results[protocol].append(figures)
+            for method, values in figures.items():
+                text = "  ".join(f"{key} {value:.3f}" for key, value in values.items())
+                print(f"{name:12} {protocol:10} {method:17} {text}", flush=True)
+    if not results:
+        parser.error(f"{args.data} holds no unconfounded *.csv or *.csv.gz table")
+    for protocol, sets in results.items():
+        summarise(protocol, sets)
+
+
+if __name__ == "__main__":
+    main()
