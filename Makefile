@@ -2,13 +2,15 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+GAZEBO := .gazebo
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
 # What an editable install compiles or copies. The folders are here so that a deletion counts.
 INSTALLED := setup.py package.xml $(wildcard \
 	packaging/*.cmake packaging/*.py packaging/requirements.txt resource/libexec/* launch/*.py \
 	devrobo_msgs/* devrobo_msgs/*/*)
 
-.PHONY: install demo lint test
+.PHONY: install demo lint test gazebo
 
 install: $(VENV)/.installed
 
@@ -23,6 +25,20 @@ lint: install $(VENV)/.dev-tools
 
 test: lint
 	$(BIN)/pytest -m "not gazebo"
+
+# The rules for .venv/ serve the conda environment too, once its Python exists.
+gazebo: $(GAZEBO)/.created
+	@$(MAKE) --no-print-directory VENV=$(GAZEBO) install $(GAZEBO)/.dev-tools
+	$(GAZEBO)/bin/pytest -m gazebo
+
+$(GAZEBO)/.created: packaging/gazebo.txt
+	$(if $(CONDA),,$(error Gazebo comes from conda-forge. Install micromamba, mamba or conda first: \
+		https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html))
+	@echo "Installing Gazebo into $(GAZEBO), which takes about 4 GB"
+	rm -rf $(GAZEBO)
+	$(CONDA) create --yes --quiet --prefix "$(abspath $(GAZEBO))" \
+		--override-channels --channel conda-forge --file $<
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

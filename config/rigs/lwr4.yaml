@@ -59,6 +59,17 @@ arms:
         thumb: [right_sdh_thumb_tip_link]
       postures: *postures
 
+camera:
+  frame: camera_optical_frame
+  width: 320
+  height: 240
+  field_of_view: 1.0  # From left to right.
+  near: 0.1
+  far: 1.5
+  rate: 5
+  depth: camera/depth/image_rect_raw
+  info: camera/depth/camera_info
+
 # What the simulators add to the sensors, as standard deviations. Drift is per root second.
 noise:
   position: 0.00002

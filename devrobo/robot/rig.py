@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from math import pi, tan
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -11,7 +12,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints, 
 
 from devrobo.arrays import Array
 from devrobo.config import DescriptionFile, Section, load_config
-from devrobo.errors import UnknownNameError
+from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.robot.description import Description
 
 DEFAULT_RIG = "lwr4"
@@ -70,6 +71,46 @@ class Arm(JointGroup):
         return self
 
 
+class Camera(Section):
+    """A pinhole depth camera with square pixels.
+
+    Attributes:
+        frame: The optical frame: z ahead, x to the image's right and y down it.
+        field_of_view: From the image's left edge to its right.
+        near: The least depth that it measures, and `far` the greatest.
+        depth: The topic of its images, and `info` that of their intrinsics.
+    """
+
+    frame: str
+    width: int = Field(ge=8, le=4096)
+    height: int = Field(ge=8, le=4096)
+    field_of_view: float = Field(ge=0.1, lt=pi)
+    near: PositiveFloat
+    far: PositiveFloat
+    rate: PositiveFloat
+    depth: RosName
+    info: RosName
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.near >= self.far:
+            raise ValueError(f"near, {self.near}, must be less than far, {self.far}")
+        return self
+
+    @property
+    def intrinsics(self) -> Array:
+        """The 3×3 camera matrix. As in ROS, the first pixel's centre is at (0, 0)."""
+        focal = self.width / 2 / tan(self.field_of_view / 2)
+        return np.array(
+            [[focal, 0, (self.width - 1) / 2], [0, focal, (self.height - 1) / 2], [0, 0, 1]]
+        )
+
+    def rays(self) -> Array:
+        """For each row and column, the point in the optical frame that it sees at depth one."""
+        rows, columns = np.indices((self.height, self.width))
+        return np.dstack([columns, rows, np.ones_like(rows)]) @ np.linalg.inv(self.intrinsics).T
+
+
 class Limits(Section):
     """What no motion may exceed."""
 
@@ -100,6 +141,7 @@ class Rig(Section):
     joint_states: RosName
     limits: Limits
     arms: dict[str, Arm] = Field(min_length=1)
+    camera: Camera | None = None
     noise: Noise = Noise()
 
     @classmethod
@@ -156,6 +198,12 @@ class Rig(Section):
             raise UnknownNameError("arm", name, self.arms)
         return self.arms[name]
 
+    def require_camera(self) -> Camera:
+        """The camera, for work that cannot do without one."""
+        if self.camera is None:
+            raise BadInputError(f"The rig {self.name} has no camera. Add `camera:` to its file.")
+        return self.camera
+
     def span(self, group: JointGroup) -> slice:
         """Where an arm's or a hand's joints lie in a joint vector."""
         first = self.joints.index(group.joints[0])
@@ -168,6 +216,8 @@ class Rig(Section):
                 raise UnknownNameError("joint", joint, self.model.limits)
             if count > 1:
                 raise ValueError(f"joint {joint!r} is listed {count} times")
+        if self.camera and self.camera.frame not in self.model.links:
+            raise UnknownNameError("link", self.camera.frame, self.model.links)
         for name, arm in self.arms.items():
             for link in (arm.hand.frame, *(tip for tips in arm.hand.tips.values() for tip in tips)):
                 if link not in self.model.links:

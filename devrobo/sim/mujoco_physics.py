@@ -8,8 +8,9 @@ import numpy as np
 from devrobo.arrays import Array
 from devrobo.robot.description import Description
 from devrobo.robot.rig import Rig
+from devrobo.sim.mujoco_depth import RayCamera
 from devrobo.sim.mujoco_model import add_object, rig_spec
-from devrobo.sim.physics import ObjectState
+from devrobo.sim.physics import DepthImage, ObjectState
 
 
 class MujocoPhysics:
@@ -17,6 +18,7 @@ class MujocoPhysics:
 
     def __init__(self, rig: Rig) -> None:
         self._spec = rig_spec(rig)
+        self._camera = RayCamera(rig)
         self._model = model = self._spec.compile()
         self._data = mujoco.MjData(model)
         self._size = model.nq
@@ -44,16 +46,22 @@ class MujocoPhysics:
     def put(self, description: Description, position: Array, yaw: float) -> None:
         """Take the object away, if there is one, and lay this one down at rest."""
         self._swap(add_object(self._spec, description))
+        self._camera.show(description)
         self._data.qpos[self._size :][:7] = [*position, cos(yaw / 2), 0, 0, sin(yaw / 2)]
 
     def remove(self) -> None:
         """Take the object away."""
         self._swap(self._spec)
+        self._camera.show(None)
 
     def object_state(self) -> ObjectState | None:
         """Where the object is, or None without one."""
         coordinates = self._data.qpos[self._size :].copy()
         return ObjectState(*np.split(coordinates, [3, 7])) if len(coordinates) else None
+
+    def depth(self) -> DepthImage:
+        """What the rig's camera sees now."""
+        return self._camera.depth(self._data.qpos)
 
     def close(self) -> None:
         """There is nothing to free."""

@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from devrobo.arrays import Array
 from devrobo.robot.description import Description
+
+DepthImage = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,12 @@ class Physics(Protocol):
 
     def object_state(self) -> ObjectState | None:
         """Where the object is, or None without one."""
+
+    def depth(self) -> DepthImage:
+        """What the rig's camera sees now, in metres along its axis. No time passes.
+
+        As REP 117 has it, -inf is too near to measure and +inf too far.
+        """
 
     def close(self) -> None:
         """Free what the engine holds."""

@@ -1,11 +1,13 @@
 """A whole simulation: the robot, its playing partner and the referee, in one engine."""
 
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from devrobo.errors import UnknownNameError
+from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.robot.rig import Rig
+from devrobo.sim.gazebo.physics import GazeboPhysics
 from devrobo.sim.mujoco_physics import MujocoPhysics
 from devrobo.sim.partner import SimulatedPartner
 from devrobo.sim.physics import Physics
@@ -34,8 +36,17 @@ class Simulation:
         self.physics.close()
 
 
-def open_physics(backend: str, rig: Rig) -> Physics:
-    """Start the engine with this name."""
-    if backend == "mujoco":
-        return MujocoPhysics(rig)
-    raise UnknownNameError("simulator", backend, BACKENDS)
+def open_physics(backend: str, rig: Rig, gui: bool = False, world: Path | None = None) -> Physics:
+    """Start the engine with this name.
+
+    Args:
+        gui: Open Gazebo's own window.
+        world: An SDF world for Gazebo to put the rig in, in place of the shipped one.
+    """
+    if backend == "gazebo":
+        return GazeboPhysics(rig, gui, world)
+    if backend != "mujoco":
+        raise UnknownNameError("simulator", backend, BACKENDS)
+    if gui or world:
+        raise BadInputError("Only Gazebo has a window and takes a world. Use the gazebo backend.")
+    return MujocoPhysics(rig)

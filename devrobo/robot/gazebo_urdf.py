@@ -1,0 +1,65 @@
+"""Adds to a rig's URDF the `<gazebo>` tags that its rig file implies."""
+
+from math import pi
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from devrobo.robot.rig import Camera, Rig
+
+DEPTH_TOPIC = "/depth_camera"
+# Gazebo's cameras look along x with z up. This is that frame, seen from an optical one.
+CAMERA_POSE = f"0 0 0 0 {-pi / 2} {pi / 2}"
+
+
+def wrist_sensor(arm: str) -> str:
+    """The name of an arm's force-torque sensor, which is also its Gazebo topic."""
+    return f"{arm}_wrist"
+
+
+def gazebo_urdf(rig: Rig, triggered_camera: bool = False) -> str:
+    """The rig's URDF with gravity compensation, wrist sensors and the depth camera.
+
+    Each wrist sensor gives the external wrench on its hand, in the hand's frame.
+
+    Args:
+        triggered_camera: Render on each message to `DEPTH_TOPIC/trigger`, not at the rig's rate.
+    """
+    robot = ElementTree.fromstring(rig.model.urdf)
+    # Links without weight are what a controller's gravity and tool load compensation amount to.
+    for link in robot.findall("link[inertial]"):
+        add_tags(SubElement(robot, "gazebo", reference=link.attrib["name"]), gravity="false")
+
+    for name, arm in rig.arms.items():
+        for joint in robot.findall(f"joint/child[@link='{arm.hand.frame}']/.."):
+            wrist = SubElement(robot, "gazebo", reference=joint.attrib["name"])
+            add_tags(wrist, preserveFixedJoint="true")
+            sensor = SubElement(wrist, "sensor", name=wrist_sensor(name), type="force_torque")
+            add_tags(sensor, always_on="true", topic=f"/{wrist_sensor(name)}")
+            measure = SubElement(sensor, "force_torque")
+            add_tags(measure, frame="child", measure_direction="child_to_parent")
+
+    if rig.camera:
+        mount = SubElement(robot, "gazebo", reference=rig.camera.frame)
+        mount.append(_depth_sensor(rig.camera, triggered_camera))
+    return ElementTree.tostring(robot, encoding="unicode")
+
+
+def add_tags(parent: Element, **texts: object) -> Element:
+    """Give an element a child for each keyword, and return it."""
+    for tag, text in texts.items():
+        SubElement(parent, tag).text = str(text)
+    return parent
+
+
+def _depth_sensor(camera: Camera, triggered: bool) -> Element:
+    sensor = Element("sensor", name="depth_camera", type="depth_camera")
+    add_tags(sensor, pose=CAMERA_POSE, topic=DEPTH_TOPIC)
+    lens = SubElement(sensor, "camera")
+    add_tags(lens, horizontal_fov=camera.field_of_view)
+    add_tags(SubElement(lens, "image"), width=camera.width, height=camera.height)
+    add_tags(SubElement(lens, "clip"), near=camera.near, far=camera.far)
+    if triggered:
+        add_tags(lens, triggered="true", trigger_topic=f"{DEPTH_TOPIC}/trigger")
+    else:
+        add_tags(sensor, update_rate=camera.rate)
+    return sensor

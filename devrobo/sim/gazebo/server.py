@@ -1,0 +1,168 @@
+"""Answers requests from inside Gazebo's update loop, which therefore waits for each of them."""
+
+import json
+from collections.abc import Callable, Generator
+from functools import cached_property
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any, TypeVar
+
+import gz.math8  # noqa: F401  Teaches the bindings the types of poses.
+import numpy as np
+from gz.msgs11.image_pb2 import Image
+from gz.msgs11.wrench_pb2 import Wrench
+from gz.sim9 import K_NULL_ENTITY, Joint, Link, Model, TestFixture, World, world_entity
+
+from devrobo.robot.gazebo_urdf import DEPTH_TOPIC
+from devrobo.sim.gazebo.channel import Channel, Request, Setup
+from devrobo.sim.gazebo.transport import Transport
+from devrobo.sim.gazebo.world import OBJECT_MODEL, RIG_MODEL
+
+PATIENCE_SECONDS = 120
+
+Result = TypeVar("Result")
+Work = Generator[None, None, Result]
+"""Each `yield` lets Gazebo run one iteration, and resumes just after its physics."""
+
+
+class Server:
+    """Gazebo with the rig under joint impedance. Time passes in `STEP` alone."""
+
+    def __init__(self, setup: Setup, channel: Channel, start_number: int) -> None:
+        self._setup, self._channel = setup, channel
+        self._transport = Transport(setup.world_name)
+        self._wrists = [self._transport.listen(topic, Wrench) for topic in setup.wrists]
+        self._stiffness, self._damping = np.array(setup.stiffness), np.array(setup.damping)
+        self._max_effort = np.array(setup.max_effort)
+        self._positions, self._velocities = np.array(setup.start), np.zeros(len(setup.start))
+        self._work = self._serve(start_number)
+        self._ecm: Any = None
+        self._paused = True
+        self._joints: list[Any] = []
+        self._object: tuple[Any, list[Any]] | None = None
+
+    def run(self) -> None:
+        """Load the world and serve. This returns only if Gazebo gives up."""
+        fixture = TestFixture(self._setup.world_file)
+        fixture.on_update(self._resume)
+        fixture.finalize()
+        fixture.server().run(True, 0, True)
+
+    def _resume(self, info: Any, ecm: Any) -> None:
+        self._ecm, self._paused = ecm, info.paused
+        next(self._work)
+
+    def _serve(self, number: int) -> Work[None]:
+        yield from self._start()
+        self._channel.send(Request.START, number, b"")
+        while True:
+            request, number, payload = self._channel.receive()
+            answer = b""
+            match request:
+                case Request.STEP:
+                    answer = yield from self._step(payload)
+                case Request.PUT:
+                    yield from self._put(**json.loads(payload))
+                case Request.REMOVE:
+                    yield from self._remove()
+                case Request.OBJECT_STATE:
+                    answer = self._object_state()
+                case Request.DEPTH:
+                    answer = yield from self._depth()
+            self._channel.send(request, number, answer)
+
+    def _start(self) -> Work[None]:
+        self._joints = self._watch_joints(RIG_MODEL, self._setup.joints)
+        for joint, position in zip(self._joints, self._setup.start, strict=True):
+            joint.enable_velocity_check(self._ecm, True)
+            joint.reset_position(self._ecm, [position])
+        yield
+
+    def _step(self, payload: bytes) -> Work[bytes]:
+        setpoints, velocities = np.frombuffer(payload).reshape(2, -1)
+        feed_forward = self._damping * velocities
+        wrenches = np.zeros((len(self._wrists), 6))
+        for _ in range(self._setup.substeps):
+            spring = self._stiffness * (setpoints - self._positions) + feed_forward
+            limited = np.minimum(np.maximum(spring, -self._max_effort), self._max_effort)
+            yield from self._apply((limited - self._damping * self._velocities).tolist())
+            ecm = self._ecm
+            self._positions = np.array([joint.position(ecm)[0] for joint in self._joints])
+            self._velocities = np.array([joint.velocity(ecm)[0] for joint in self._joints])
+            wrenches += [_wrench(wrist.get(timeout=PATIENCE_SECONDS)) for wrist in self._wrists]
+        return self._positions.tobytes() + (wrenches / self._setup.substeps).tobytes()
+
+    def _apply(self, efforts: list[float]) -> Work[None]:
+        """Run one physics step, even if the GUI's pause button is pressed."""
+        while True:
+            if self._paused:
+                self._transport.pause(False)
+            for joint, effort in zip(self._joints, efforts, strict=True):
+                joint.set_force(self._ecm, [effort])
+            yield
+            if not self._paused:
+                return
+
+    def _put(
+        self, urdf: str, joints: list[str], position: list[float], quaternion: list[float]
+    ) -> Work[None]:
+        yield from self._remove()
+        self._transport.create(OBJECT_MODEL, urdf, position, quaternion)
+        yield from self._wait("create the object", lambda: self._model(OBJECT_MODEL) is not None)
+        root = Link(self._model(OBJECT_MODEL).canonical_link(self._ecm))
+        self._object = root, self._watch_joints(OBJECT_MODEL, joints)
+        yield
+
+    def _remove(self) -> Work[None]:
+        if self._object:
+            self._transport.remove(OBJECT_MODEL)
+        self._object = None
+        yield from self._wait("remove the object", lambda: self._model(OBJECT_MODEL) is None)
+
+    def _object_state(self) -> bytes:
+        if self._object is None:
+            return b""
+        root, joints = self._object
+        pose = root.world_pose(self._ecm)
+        turn = pose.rot()
+        state = [pose.x(), pose.y(), pose.z(), turn.w(), turn.x(), turn.y(), turn.z()]
+        return np.array(state + [joint.position(self._ecm)[0] for joint in joints]).tobytes()
+
+    @cached_property
+    def _images(self) -> SimpleQueue[bytes]:
+        self._transport.add_system("Sensors", world_entity(self._ecm))
+        return self._transport.listen(DEPTH_TOPIC, Image)
+
+    def _depth(self) -> Work[bytes]:
+        images = self._images
+        yield from self._wait("start the camera", lambda: self._transport.trigger(DEPTH_TOPIC))
+        yield from self._wait("render an image", lambda: not images.empty())
+        return bytes(Image.FromString(images.get()).data)
+
+    def _wait(self, task: str, is_done: Callable[[], bool]) -> Work[None]:
+        """Let Gazebo iterate with time stopped."""
+        self._transport.pause(True)
+        deadline = monotonic() + PATIENCE_SECONDS
+        yield
+        while not is_done():
+            if monotonic() > deadline:
+                raise TimeoutError(f"Gazebo did not {task}.")
+            yield
+
+    def _model(self, name: str) -> Any:
+        entity = World(world_entity(self._ecm)).model_by_name(self._ecm, name)
+        return None if entity == K_NULL_ENTITY else Model(entity)
+
+    def _watch_joints(self, model: str, names: list[str]) -> list[Any]:
+        joints = [Joint(self._model(model).joint_by_name(self._ecm, name)) for name in names]
+        for name, joint in zip(names, joints, strict=True):
+            if not joint.valid(self._ecm):
+                raise LookupError(f"Gazebo dropped the joint {name}. Has its link a mass?")
+            joint.enable_position_check(self._ecm, True)
+        return joints
+
+
+def _wrench(message: bytes) -> list[float]:
+    wrench = Wrench.FromString(message)
+    force, torque = wrench.force, wrench.torque
+    return [force.x, force.y, force.z, torque.x, torque.y, torque.z]

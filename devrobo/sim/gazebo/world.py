@@ -1,0 +1,71 @@
+"""Fits an SDF world to lockstep simulation, and puts the rig in it."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, TreeBuilder
+from xml.parsers import expat
+
+from devrobo.errors import BadInputError
+from devrobo.resources import share_directory
+from devrobo.robot.gazebo_urdf import add_tags
+
+RIG_MODEL = "devrobo_rig"
+OBJECT_MODEL = "devrobo_object"
+
+SYSTEMS = {
+    "Physics": "gz-sim-physics-system",
+    "UserCommands": "gz-sim-user-commands-system",
+    "ForceTorque": "gz-sim-forcetorque-system",
+    "SceneBroadcaster": "gz-sim-scene-broadcaster-system",
+    "Sensors": "gz-sim-sensors-system",
+}
+GUI_VIEWPOINT = "1.7 -0.8 0.9 0 0.42 2.6"
+
+
+def default_world() -> Path:
+    """The shipped world: a floor and a light."""
+    return share_directory() / "config/worlds/lab.sdf"
+
+
+def read_world(path: Path) -> Element:
+    """The `<sdf>` element of a file that holds one named world."""
+    # Worlds use prefixes such as `gz:` undeclared, which ElementTree's own parser refuses.
+    parser, tree = expat.ParserCreate(), TreeBuilder()
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.CharacterDataHandler = tree.data
+    try:
+        with path.open("rb") as file:
+            parser.ParseFile(file)
+    except (OSError, expat.ExpatError, LookupError, ValueError) as error:
+        raise BadInputError(f"The world file {path} cannot be read: {error}") from None
+    sdf = tree.close()
+    if sdf.tag != "sdf" or len(sdf.findall("world")) != 1 or sdf.find("world[@name]") is None:
+        raise BadInputError(
+            f'The world file {path} must hold one <world name="..."> inside <sdf>. '
+            f"{default_world()} is an example."
+        )
+    return sdf
+
+
+def fit_world(world: Element, rig_urdf: Path, timestep: float, gui: bool) -> None:
+    """Add the rig at the origin, and replace the physics settings and the standard systems."""
+    for plugin in world.findall("plugin"):
+        if plugin.get("name", "").rpartition("::")[2] in SYSTEMS:
+            world.remove(plugin)
+    for physics in world.findall("physics"):
+        world.remove(physics)
+
+    physics = SubElement(world, "physics", name="lockstep", type="dart")
+    add_tags(physics, max_step_size=timestep, real_time_factor=0)
+    # Systems that draw slow every step, so the GUI's waits for a GUI and Sensors for an image.
+    for system in ("Physics", "UserCommands", "ForceTorque", *["SceneBroadcaster"] * gui):
+        SubElement(world, "plugin", filename=SYSTEMS[system], name=f"gz::sim::systems::{system}")
+    policies = SubElement(world, "gz:policies")
+    add_tags(policies, include_server_config_plugins="false")
+    add_tags(SubElement(world, "include"), uri=rig_urdf, name=RIG_MODEL)
+
+    if gui and world.find("gui") is None:
+        view = SubElement(SubElement(world, "gui"), "plugin", filename="MinimalScene", name="View")
+        add_tags(view, engine="ogre2", scene="scene", camera_pose=GUI_VIEWPOINT)
+        window = SubElement(view, "gz-gui")
+        SubElement(window, "property", type="bool", key="showTitleBar").text = "false"
+        SubElement(window, "property", type="string", key="state").text = "docked"

@@ -1,0 +1,60 @@
+"""Depth images from MuJoCo by casting rays, which needs no OpenGL."""
+
+import mujoco
+import numpy as np
+
+from devrobo.arrays import Array
+from devrobo.robot.description import Description
+from devrobo.robot.mujoco_spec import COLLISION_GROUP
+from devrobo.robot.rig import Rig
+from devrobo.sim.mujoco_model import add_object, rig_spec
+from devrobo.sim.physics import DepthImage
+
+VISIBLE_GROUPS = (np.arange(mujoco.mjNGROUP) != COLLISION_GROUP).astype(np.uint8)
+
+
+class RayCamera:
+    """The rig's camera. It sees visuals, which physics does without, so it has its own model."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._rig = rig
+        self._object: Description | None = None
+        self._scene: mujoco.MjData | None = None
+
+    def show(self, description: Description | None) -> None:
+        """Change the object. The model is built only when an image is wanted."""
+        self._object, self._scene = description, None
+
+    def depth(self, coordinates: Array) -> DepthImage:
+        """The image of the scene at these positions of the rig and the object."""
+        camera = self._rig.require_camera()
+        if self._scene is None:
+            spec = rig_spec(self._rig, visuals=True)
+            if self._object:
+                spec = add_object(spec, self._object, visuals=True)
+            self._scene = mujoco.MjData(spec.compile())
+        scene = self._scene
+        scene.qpos = coordinates
+        mujoco.mj_kinematics(scene.model, scene)
+
+        # Distances come in units of each ray's length, so for these rays they are depths.
+        eye = scene.body(camera.frame)
+        rays = camera.rays().reshape(-1, 3) @ eye.xmat.reshape(3, 3).T
+        depths, geoms = np.empty(len(rays)), np.empty(len(rays), np.int32)
+        mujoco.mj_multiRay(
+            m=scene.model,
+            d=scene,
+            pnt=eye.xpos,
+            vec=rays.ravel(),
+            geomgroup=VISIBLE_GROUPS,
+            flg_static=True,
+            bodyexclude=-1,
+            geomid=geoms,
+            dist=depths,
+            normal=None,
+            nray=len(rays),
+            cutoff=mujoco.mjMAXVAL,
+        )
+        depths[(geoms < 0) | (depths > camera.far)] = np.inf
+        depths[depths < camera.near] = -np.inf
+        return depths.reshape(camera.height, camera.width).astype(np.float32)
