@@ -53,7 +53,7 @@ def replay_curve(memory: MemoryReader, model: RememberedModel, skills: list[str]
 @inline_svg
 def draw_curve(curve: Curve, scores: list[Score]) -> Figure:
     """A line for each skill, coloured in the palette's order, and a mark for each score."""
-    figure = Figure((WIDTH_INCHES, 3.5))
+    figure = Figure((WIDTH_INCHES, 3.5), layout="constrained")
     axes = figure.subplots()
     end = max([1, *curve.robot_actions, *(score.robot_actions for score in scores)])
     if end > LONGEST_LINEAR_AXIS:

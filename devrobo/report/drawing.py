@@ -35,7 +35,6 @@ _STYLE: Any = {
     "ytick.color": FAINT,
     "xtick.labelcolor": MUTED,
     "ytick.labelcolor": MUTED,
-    "figure.constrained_layout.use": True,
 }
 
 Arguments = ParamSpec("Arguments")

@@ -69,7 +69,7 @@ def model_graph(knowledge: Knowledge) -> Graph:
 def draw_graph(graph: Graph) -> Figure:
     """States filled by the skill's success in them, and the arrows that it uses in bold."""
     count = len(graph.success)
-    figure = Figure((WIDTH_INCHES, 4.6 if count <= 6 else 6.4), layout="none")
+    figure = Figure((WIDTH_INCHES, 4.6 if count <= 6 else 6.4))
     axes = figure.add_axes((0, 0, 1, 1))
     # Inches as units keep angles true, and the ring is wider than high to leave room for labels.
     half = figure.get_size_inches() / 2

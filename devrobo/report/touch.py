@@ -16,7 +16,7 @@ from devrobo.robot.trace import WRENCH_CHANNELS, Trace
 
 CHANNELS_SHOWN = 3
 MOST_TRACES = 6  # For each state.
-POINTS = 120
+POINTS = 70
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def telling_channels(traces: dict[str, list[Trace]]) -> list[int]:
 @inline_svg
 def draw_touch(touch: Touch, states: list[str], arms: list[str]) -> Figure:
     """A panel for each telling channel, with a line for each sample."""
-    figure = Figure((WIDTH_INCHES, 2.15))
+    figure = Figure((WIDTH_INCHES, 2.15), layout="constrained")
     channels, colours = telling_channels(touch.traces), state_colours(states)
     for axes, channel in zip(figure.subplots(1, CHANNELS_SHOWN), channels, strict=False):
         for state, traces in touch.traces.items():

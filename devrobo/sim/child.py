@@ -69,7 +69,7 @@ def _run(module: str, *arguments: str) -> None:
     arrived = threading.Event()
 
     def listen() -> None:
-        with open(os.dup(sys.stdin.fileno()), "rb") as pipe:
+        with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe:
             for line in pipe:
                 lines.append(line)
                 arrived.set()

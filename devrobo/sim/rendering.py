@@ -1,6 +1,8 @@
 """The child process of `draw_animation`."""
 
+import os
 from collections.abc import Callable
+from math import ceil
 from typing import Any
 
 import mujoco
@@ -12,34 +14,44 @@ from devrobo.sim.film import FRAME_SECONDS
 from devrobo.sim.scenery import Scene
 from devrobo.skills.scenario import Scenario
 
-WIDTH, HEIGHT = 720, 450
+WIDTH, HEIGHT = 640, 400
 SPEED_UP = 3
-PICTURES_A_SECOND = 15
-MOST_PICTURES = 200  # A longer film runs faster.
+MOST_PICTURES = 160
+LONGEST_PICTURE_MS = 90  # A long film runs faster, and not in jerks.
 FIRST_PAUSE_MS, LAST_PAUSE_MS = 500, 1500
 
 
 def main(newest: Callable[[], Any], rig: str, scenario: str, descriptor: str) -> None:
     """Draw the film that the parent sends, into the open file that it has passed."""
     film = newest()
-    frames = np.array(film["frames"])
-    wanted = round((len(frames) - 1) * FRAME_SECONDS / SPEED_UP * PICTURES_A_SECOND) + 1
-    frames = frames[np.linspace(len(frames) - 1, 0, min(wanted, MOST_PICTURES)).astype(int)[::-1]]
+    stride = max(2, ceil(len(film["frames"]) / MOST_PICTURES))
+    frames = np.array(film["frames"])[::-stride][::-1]  # The last one shows the outcome.
 
-    scene, camera = Scene(Rig.load(rig), Scenario.load(scenario), film["specimen"]), mujoco.MjvCamera()
+    scene = Scene(Rig.load(rig), Scenario.load(scenario), film["specimen"])
+    camera = mujoco.MjvCamera()
     scene.aim(camera, frames, WIDTH / HEIGHT)
     scene.model.vis.global_.offwidth, scene.model.vis.global_.offheight = WIDTH, HEIGHT
     pictures = []
     with mujoco.Renderer(scene.model, HEIGHT, WIDTH) as renderer:
+        # The floor fills the background, so drawing the sky would only cost time.
+        renderer.scene.flags[mujoco.mjtRndFlag.mjRND_SKYBOX] = False
         for frame in frames:
             scene.pose(frame)
             renderer.update_scene(scene.data, camera)
             pictures.append(Image.fromarray(renderer.render()))
 
-    durations = [round(1000 / PICTURES_A_SECOND)] * len(pictures)
+    milliseconds = min(round(1000 * stride * FRAME_SECONDS / SPEED_UP), LONGEST_PICTURE_MS)
+    durations = [milliseconds] * len(pictures)
     durations[0], durations[-1] = FIRST_PAUSE_MS, LAST_PAUSE_MS
-    with open(int(descriptor), "wb") as file:
+    with os.fdopen(int(descriptor), "wb") as file:
         pictures[0].save(
-            file, "WEBP", save_all=True, append_images=pictures[1:], duration=durations, loop=0,
-            quality=70, method=2, kmin=0, kmax=0,
+            file,
+            "WEBP",
+            save_all=True,
+            append_images=pictures[1:],
+            duration=durations,
+            loop=0,
+            quality=66,
+            method=3,
+            kmax=1,  # Whole pictures: storing only what changed leaves ghosts and saves little.
         )

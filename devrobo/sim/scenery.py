@@ -6,14 +6,14 @@ from numpy.polynomial.polynomial import polyval
 
 from devrobo.arrays import Array
 from devrobo.robot.description import Description
+from devrobo.robot.mujoco_spec import COLLISION_GROUP
 from devrobo.robot.rig import Rig
-from devrobo.sim.mujoco_model import OBJECT_PREFIX, add_object, rig_spec
+from devrobo.sim.mujoco_model import add_object, rig_spec
 from devrobo.skills.scenario import Scenario
 
 BACKDROP = (0.93, 0.945, 0.96)
 FIELD_OF_VIEW = 26  # Degrees. A long lens keeps the arms' proportions.
-ELEVATION = -17
-SIDESTEP = 14  # Degrees away from facing the robot squarely.
+ELEVATION = -19
 
 
 class Scene:
@@ -24,11 +24,13 @@ class Scene:
         spec = add_object(rig_spec(rig, visuals=True), loose, visuals=True)
         _dress(spec, np.array(scenario.object.position))
         self.model = model = spec.compile()
+        _lower_floor(model, mujoco.MjData(model))
         self.data = mujoco.MjData(model)
         joints = [model.joint(index) for index in range(model.njnt)]
         free = next(j for j in joints if j.type[0] == mujoco.mjtJoint.mjJNT_FREE.value)
         self._columns = [model.joint(name).qposadr[0] for name in rig.joints]
         self._columns += range(free.qposadr[0], model.nq)
+        self._shoulders = [model.joint(arm.joints[0]).id for arm in rig.arms.values()]
         self._object = np.array(scenario.object.position)
 
     def pose(self, frame: Array) -> None:
@@ -44,18 +46,22 @@ class Scene:
 
     def aim(self, camera: mujoco.MjvCamera, frames: Array, aspect: float) -> None:
         """Look at the robot from across the object, so that all that moves stays in view."""
-        moving = (self.model.body_weldid[self.model.geom_bodyid] > 0) & (self.model.geom_group < 3)
+        model = self.model
+        moving = (model.body_weldid[model.geom_bodyid] > 0) & (model.geom_group != COLLISION_GROUP)
         seen = []
         for frame in frames:
             self.pose(frame)
             seen.append(self.data.geom_xpos[moving])
-        centres, radii = np.vstack(seen), np.tile(self.model.geom_rbound[moving], len(frames))
-        x, y, _ = self.data.xanchor[0 : len(self.data.xanchor)].mean(axis=0) - self._object
-        camera.azimuth, camera.elevation = np.degrees(np.arctan2(y, x)) + SIDESTEP, ELEVATION
+        centres, radii = np.vstack(seen), np.tile(model.geom_rbound[moving], len(frames))
+        x, y, _ = self.data.xanchor[self._shoulders].mean(axis=0) - self._object
+        camera.azimuth, camera.elevation = np.degrees(np.arctan2(y, x)), ELEVATION
 
         turn, tilt = np.radians([camera.azimuth, camera.elevation])
         ahead = np.array([np.cos(turn) * np.cos(tilt), np.sin(turn) * np.cos(tilt), np.sin(tilt)])
         right = np.array([np.sin(turn), -np.cos(turn), 0])
+        # With its mirror image in view too, the object is in the middle.
+        mirrored = centres - 2 * np.outer((centres - self._object) @ right, right)
+        centres, radii = np.vstack([centres, mirrored]), np.tile(radii, 2)
         rise = np.tan(np.radians(FIELD_OF_VIEW / 2))
         depth, target, backs = centres @ ahead, np.zeros(3), []
         for across, slope in ((right, rise * aspect), (np.cross(right, ahead), rise)):
@@ -65,18 +71,28 @@ class Scene:
             target += across * (high + low) / 2
             backs.append((high - low) / 2 / slope)
         camera.lookat = target + ahead * depth.mean()
-        camera.distance = 1.04 * (max(backs) + depth.mean())
+        camera.distance = 1.02 * (max(backs) + depth.mean())
 
 
 def _dress(spec: mujoco.MjSpec, centre: Array) -> None:
-    visual = spec.visual
-    visual.global_.fovy = FIELD_OF_VIEW
-    visual.headlight.ambient, visual.headlight.diffuse = [0.42] * 3, [0.3] * 3
-    visual.headlight.specular = [0.1] * 3
-    visual.quality.shadowsize, visual.quality.offsamples = 2048, 4
-    visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 20, 10, 1
     spec.stat.extent, spec.stat.center = 1.2, centre
-    visual.map.znear = 0.1
+    visual = spec.visual
+    visual.global_.fovy, visual.map.znear = FIELD_OF_VIEW, 0.1
+    # Sparing, because without a GPU each facet and each pixel of shadow costs time.
+    visual.quality.shadowsize, visual.quality.offsamples = 1024, 4
+    visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 18, 9, 1
+    visual.map.shadowscale = 0.26
+
+    headlight = visual.headlight
+    headlight.ambient, headlight.diffuse, headlight.specular = [0.35] * 3, [0.42] * 3, [0.2] * 3
+    for direction, brightness, shadows in (
+        ([0, -0.3, -1], 0.36, False),
+        ([0, 0.1, -1], 0.22, True),
+    ):
+        light = spec.worldbody.add_light(pos=centre - 4 * np.array(direction), dir=direction)
+        light.diffuse, light.specular = [brightness] * 3, [0.12] * 3
+        light.castshadow, light.cutoff, light.exponent = shadows, 45, 0
+
     spec.add_texture(
         name="sky",
         type=mujoco.mjtTexture.mjTEXTURE_SKYBOX,
@@ -86,6 +102,19 @@ def _dress(spec: mujoco.MjSpec, centre: Array) -> None:
         width=8,
         height=48,
     )
-    direction = np.array([-0.25, 0.3, -1])
-    light = spec.worldbody.add_light(pos=centre - 3 * direction, dir=direction, cutoff=40, exponent=0)
-    light.diffuse, light.specular = [0.45] * 3, [0.25] * 3
+    # A dark floor that glows has nearly one colour, whatever the light, and melts into the sky.
+    spec.add_material(name="floor", rgba=[*np.divide(BACKDROP, 20), 1], emission=19.4, specular=0)
+    spec.worldbody.add_geom(
+        name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[20, 20, 20], material="floor"
+    )
+
+
+def _lower_floor(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    """Put the floor under the lowest part of the rig."""
+    mujoco.mj_kinematics(model, data)
+    upward = data.geom_xmat[:, 6:]
+    centres, halves = np.hsplit(model.geom_aabb, 2)
+    bottoms = data.geom_xpos[:, 2] + (upward * centres - np.abs(upward) * halves).sum(axis=1)
+    floor = model.geom("floor")
+    floor.pos[2] = np.delete(bottoms, floor.id).min()
+    floor.sameframe = 0

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import glfw  # type: ignore[import-untyped]
 import mujoco.viewer
 import numpy as np
 
@@ -15,12 +14,14 @@ from devrobo.skills.scenario import Scenario
 
 REFRESH_SECONDS = 1 / 30
 ASPECT = 4 / 3  # The narrowest window to expect.
+ROOM_TO_MOVE = 1.2
 SHAPE = ("body_pos", "body_quat", "body_ipos", "jnt_pos", "geom_pos", "geom_quat", "geom_size")
 
 
 def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
     """Follow the parent's frames until the user closes the window."""
-    if not glfw.init():  # The viewer would fail in a thread of its own, and wait for ever.
+    # Left to itself, the viewer would fail in a thread of its own and wait for ever.
+    if not mujoco.viewer.glfw.init():
         sys.exit("The display cannot be opened.")
     rig, scenario, shown = Rig.load(rig_name), Scenario.load(scenario_name), newest()
     scene = Scene(rig, scenario, shown["specimen"])
@@ -29,6 +30,7 @@ def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
     )
     with viewer.lock():
         scene.aim(viewer.cam, np.array([shown["frame"]]), ASPECT)
+        viewer.cam.distance *= ROOM_TO_MOVE
     while viewer.is_running():
         before, shown = shown, newest()
         if shown["specimen"] != before["specimen"]:
