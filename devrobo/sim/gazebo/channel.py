@@ -40,6 +40,7 @@ class Setup:
     max_effort: list[float]
     wrists: list[str]
     substeps: int
+    timestep: float
 
 
 class Channel:

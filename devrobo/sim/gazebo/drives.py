@@ -9,6 +9,9 @@ from devrobo.robot.gazebo_urdf import gazebo_urdf
 from devrobo.robot.rig import Rig
 
 UNLIMITED = "1e9"
+# How much of that inertia a link gains. An arm's own mass does the rest, and a finger's does not.
+ARM_SHARE = 0.6
+HAND_SHARE = 1.2
 
 
 class Drives:
@@ -47,9 +50,11 @@ class Drives:
         self.stiffness = (self.coupling != 0) @ rig.stiffness
         self.damping = [_replace(joint, "dynamics", "damping", "0") for joint in driven]
         self.max_effort = [_replace(joint, "limit", "effort", UNLIMITED) for joint in driven]
-        for joint, damping in zip(driven, self.damping, strict=True):
+        implicit = timestep * (self.damping + self.stiffness * timestep / 2)
+        shares = (self.coupling != 0) @ np.where(rig.is_arm_joint, ARM_SHARE, HAND_SHARE)
+        for joint, inertia in zip(driven, shares * implicit, strict=True):
             _replace(joint, "limit", "velocity", UNLIMITED)
-            _add_inertia(robot, joint, damping * timestep)
+            _add_inertia(robot, joint, inertia)
         self.urdf = ElementTree.tostring(robot, encoding="unicode")
 
 

@@ -1,8 +1,7 @@
-"""The Gazebo server's process. It lasts exactly as long as the connection to its parent."""
+"""The Gazebo server's process. It lasts exactly as long as its parent."""
 
 import json
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -19,13 +18,13 @@ def main(descriptor: int, folder: Path) -> None:
     """Serve the parent at the other end of this socket."""
     connection = socket(fileno=descriptor)
     connection.set_inheritable(False)
-    Thread(target=_follow_parent, args=(connection, folder), daemon=True).start()
+    Thread(target=_follow_parent, args=(folder,), daemon=True).start()
     try:
         channel = Channel(connection)
         _, number, payload = channel.receive()
         setup = Setup(**json.loads(payload))
         if setup.gui:
-            subprocess.Popen(["gz", "sim", "-g"])
+            subprocess.Popen(["gz", "sim", "-g"], stdin=subprocess.DEVNULL)
         _keep_files_in(folder)
         os.environ.pop("DISPLAY", None)  # Without one, cameras render through EGL.
 
@@ -33,7 +32,7 @@ def main(descriptor: int, folder: Path) -> None:
 
         Server(setup, channel, number).run()
     except ConnectionError:
-        _follow_parent(connection, folder)
+        _follow_parent(folder)
     except Exception:
         print_exc()
     os._exit(1)  # Gazebo's destructors would wait for its threads.
@@ -46,11 +45,9 @@ def _keep_files_in(folder: Path) -> None:
     os.environ["HOME"] = str(folder)
 
 
-def _follow_parent(connection: socket, folder: Path) -> None:
+def _follow_parent(folder: Path) -> None:
     """Once the parent has gone, however it went, clear up and end the GUI with this process."""
-    poller = select.poll()
-    poller.register(connection, select.POLLHUP)
-    poller.poll()
+    os.read(sys.stdin.fileno(), 1)
     rmtree(folder, ignore_errors=True)
     os.killpg(os.getpid(), signal.SIGKILL)
 

@@ -19,7 +19,7 @@ from devrobo.sim.gazebo.process import ServerProcess
 from devrobo.sim.gazebo.world import default_world, fit_world, read_world
 from devrobo.sim.physics import DepthImage, ObjectState
 
-MAX_TIMESTEP = 0.005
+MAX_TIMESTEP = 0.01  # A step costs Gazebo the same, however long it is.
 
 
 class GazeboPhysics:
@@ -37,14 +37,15 @@ class GazeboPhysics:
         path = world.expanduser().absolute() if world else default_world()
         sdf = read_world(path)
         substeps = ceil(rig.period / MAX_TIMESTEP)
+        timestep = rig.period / substeps
         self._rig = rig
-        self._drives = drives = Drives(rig, rig.period / substeps)
+        self._drives = drives = Drives(rig, timestep)
         self.server = ServerProcess(resources=path.parent)
 
         urdf, fitted = self.server.folder / "rig.urdf", self.server.folder / "world.sdf"
         urdf.write_text(drives.urdf)
         [stage] = sdf.findall("world")
-        fit_world(stage, urdf, rig.period / substeps, gui)
+        fit_world(stage, urdf, timestep, gui)
         ElementTree.ElementTree(sdf).write(fitted)
         setup = Setup(
             world_file=str(fitted),
@@ -57,6 +58,7 @@ class GazeboPhysics:
             max_effort=drives.max_effort,
             wrists=[f"/{wrist_sensor(arm)}" for arm in rig.arms],
             substeps=substeps,
+            timestep=timestep,
         )
         try:
             self.server.ask(Request.START, json.dumps(asdict(setup)).encode())

@@ -46,7 +46,7 @@ class ServerProcess:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "devrobo.sim.gazebo.main", *arguments],
                 env=_environment(self.partition, resources),
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE,  # Its end tells the server that this process has gone.
                 stdout=log,
                 stderr=log,
                 pass_fds=[theirs.fileno()],
@@ -95,7 +95,7 @@ def _end(process: subprocess.Popen[bytes], connection: socket.socket, folder: Pa
     # Gazebo has nothing to save. Until it is waited for, the group's id cannot be reused.
     with suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+    process.communicate()
     connection.close()
     rmtree(folder, ignore_errors=True)
 
@@ -118,4 +118,6 @@ def _environment(partition: str, resources: Path) -> dict[str, str]:
         "GZ_SIM_RESOURCE_PATH": joined("GZ_SIM_RESOURCE_PATH", resources),
         "PATH": joined("PATH", prefix / "bin"),
         "OPENBLAS_NUM_THREADS": "1",
+        # Each step makes and frees thousands of small blocks.
+        "GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096:glibc.malloc.mxfast=0",
     }

@@ -74,7 +74,6 @@ class Server:
     def _start(self) -> Work[None]:
         self._joints = self._watch_joints(RIG_MODEL, self._setup.joints)
         for joint, position in zip(self._joints, self._setup.start, strict=True):
-            joint.enable_velocity_check(self._ecm, True)
             joint.reset_position(self._ecm, [position])
         yield
 
@@ -86,9 +85,10 @@ class Server:
             spring = self._stiffness * (setpoints - self._positions) + feed_forward
             limited = np.minimum(np.maximum(spring, -self._max_effort), self._max_effort)
             yield from self._apply((limited - self._damping * self._velocities).tolist())
-            ecm = self._ecm
-            self._positions = np.array([joint.position(ecm)[0] for joint in self._joints])
-            self._velocities = np.array([joint.velocity(ecm)[0] for joint in self._joints])
+            positions = np.array([joint.position(self._ecm)[0] for joint in self._joints])
+            # Exact for DART's integrator, and quicker than asking each joint.
+            self._velocities = (positions - self._positions) / self._setup.timestep
+            self._positions = positions
             wrenches += [_wrench(wrist.get(timeout=PATIENCE_SECONDS)) for wrist in self._wrists]
         return self._positions.tobytes() + (wrenches / self._setup.substeps).tobytes()
 
