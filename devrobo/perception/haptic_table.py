@@ -1,5 +1,6 @@
 """Reads trials from a long table: `trial,label,t,<channel>...`, one row a sample."""
 
+import unicodedata
 from array import array
 from collections import Counter
 from dataclasses import dataclass, field
@@ -44,6 +45,10 @@ class _Trial:
                 "already has. Give each trial its own name, and remove repeated rows."
             )
         return np.array(self.readings).reshape(len(order), -1)[order]
+
+
+def _fold(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _find_channels(columns: list[str], line: int) -> list[str]:
@@ -103,7 +108,7 @@ def _parse(text: str) -> Recording:
     trials: dict[tuple[str, str], _Trial] = {}
     for line, cells in rows:
         row = _name_cells(columns, cells, line)
-        key = row["trial"].casefold(), " ".join(row["label"].casefold().split())
+        key = _fold(row["trial"]), _fold(row["label"])
         if key == ("trial", "label"):  # The header again, where files were joined.
             if [cell.casefold() for cell in cells] != columns:
                 raise BadInputError(f"The header on line {line} differs from the first one.")

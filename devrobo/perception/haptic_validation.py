@@ -1,6 +1,6 @@
 """Held-out predictions from as few as two samples a state, with copies kept together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +34,7 @@ class HeldOut:
     duplicates: int  # The extra copies.
 
 
-def held_out_probabilities(traces: Sequence[Floats], codes: Indices) -> Floats:
+def held_out_probabilities(traces: list[Floats], codes: Indices) -> Floats:
     """Cross-validate independent trials, of which each class has at least two."""
     folds = len(traces) if len(traces) <= _LEAVE_ONE_OUT_UP_TO else _FOLDS
     fold_of = deal_folds(codes, folds)
