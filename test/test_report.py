@@ -19,7 +19,8 @@ from devrobo.memory.writer import MemoryWriter
 from devrobo.play import Knowledge
 from devrobo.report.curve import replay_curve
 from devrobo.report.files import ANIMATION_FILE
-from devrobo.report.graph import MOST_STATES, model_graph
+from devrobo.report.graph import DEEPEST_TREE, model_graph
+from devrobo.report.graph_drawing import draw_graph
 from devrobo.report.page import write_report
 from devrobo.report.scores import Score, read_scores
 from devrobo.report.summary import summarise
@@ -150,8 +151,9 @@ def test_a_large_model_is_cut_to_the_ways_to_success():
     graph = model_graph(
         Knowledge(states, ("on", "back"), steps, 0 * steps, same[0], 0 * same[0], np.ones(count))
     )
-    assert len(graph.success) == MOST_STATES and graph.success["0"] == 1
+    assert len(graph.success) == 1 + 2 * DEEPEST_TREE and graph.success["0"] == 1
     assert sorted(arrow.start for arrow in graph.arrows) == sorted(set(graph.success) - {"0"})
+    assert ">39<" in draw_graph(graph)
 
 
 def test_an_empty_memory_says_what_to_do(tmp_path):

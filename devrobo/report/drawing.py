@@ -17,7 +17,6 @@ ACCENT, SUCCESS = "#d9570d", "#12805c"
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#222222", "#999999")
 
 WIDTH_INCHES = 9.6
-LONGEST_LABEL = 22
 
 _STYLE: Any = {
     "text.parse_math": False,  # A name with dollar signs is not a formula.
@@ -59,7 +58,7 @@ def inline_svg(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Markup]
     return drawn
 
 
-def shorten(name: str) -> str:
+def shorten(name: str, longest: int = 20) -> str:
     """A name that fits in a figure. Names often differ only at one end, so the middle goes."""
-    half = LONGEST_LABEL // 2
-    return name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+    half = longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"

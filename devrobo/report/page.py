@@ -13,7 +13,8 @@ from devrobo.memory.replay import RememberedModel
 from devrobo.report.curve import draw_curve, replay_curve
 from devrobo.report.drawing import PALETTE
 from devrobo.report.files import ANIMATION_FILE, REPORT_FILE
-from devrobo.report.graph import draw_graph, model_graph
+from devrobo.report.graph import model_graph
+from devrobo.report.graph_drawing import draw_graph
 from devrobo.report.scores import read_scores
 from devrobo.report.summary import summarise
 from devrobo.report.touch import draw_touch, read_touches, state_colours
