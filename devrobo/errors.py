@@ -28,6 +28,8 @@ class ErrorCode(IntEnum):
 class DevroboError(Exception):
     """A failure with a named code, and a sentence that gives its cause and its remedy."""
 
+    exit_status = 1
+
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.code = code
@@ -35,6 +37,8 @@ class DevroboError(Exception):
 
 class BadInputError(DevroboError, ValueError):
     """An argument or a file that cannot be used as it is."""
+
+    exit_status = 2
 
     def __init__(self, message: str, code: ErrorCode = ErrorCode.BAD_INPUT) -> None:
         super().__init__(code, message)
@@ -46,3 +50,11 @@ class UnknownNameError(BadInputError):
     def __init__(self, kind: str, name: object, known: Iterable[object]) -> None:
         choices = ", ".join(str(choice) for choice in known) or "none"
         super().__init__(f"Unknown {kind} {name!r}. Known: {choices}.", ErrorCode.UNKNOWN_NAME)
+
+
+def error_for(code: int, message: str) -> DevroboError:
+    """The exception for a code that came from another process."""
+    known = ErrorCode(code)
+    if known in (ErrorCode.BAD_INPUT, ErrorCode.UNKNOWN_NAME):
+        return BadInputError(message, known)
+    return DevroboError(known, message)

@@ -1,11 +1,13 @@
 """The entry point: gathers the commands and turns errors into exit statuses."""
 
+import os
+import signal
 import sys
 
 import typer
 
-from devrobo.errors import BadInputError, DevroboError
-from devrobo_cli import haptics
+from devrobo.errors import DevroboError
+from devrobo_cli import demo, do, haptics, place, play, report, status, stop, up
 from devrobo_cli.output import print_result
 
 app = typer.Typer(
@@ -14,11 +16,28 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+for module in (demo, up, play, do, place, stop, status, report):
+    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 app.add_typer(haptics.app, name="haptics")
+
+
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def _interrupt(*_: object) -> None:
+    """The first signal unwinds, which stops the arms and ends the nodes. No other may cut in."""
+    for number in ENDING_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def main() -> None:
     """Exit with 0 for success, 1 when the task failed and 2 for bad input."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # The arrays are small: more threads only spin.
+    for number in ENDING_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, _interrupt)
     try:
         app(prog_name="devrobo")
     except DevroboError as error:
@@ -26,4 +45,4 @@ def main() -> None:
         if "--json" in sys.argv:
             fields = {"success": False, "error": error.code.name, "message": str(error)}
             print_result(True, fields, "")
-        sys.exit(2 if isinstance(error, BadInputError) else 1)
+        sys.exit(error.exit_status)

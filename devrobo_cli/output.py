@@ -6,9 +6,20 @@ from typing import Annotated
 
 import typer
 
+from devrobo.errors import error_for
+from devrobo.skills.ending import Ending
+
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
 
 def print_result(as_json: bool, fields: Mapping[str, object], text: str) -> None:
     """Print a command's result, as `fields` for programs or as `text` for people."""
     print(json.dumps(fields) if as_json else text, flush=True)
+
+
+def print_ending(as_json: bool, ending: Ending) -> None:
+    """Print how a goal ended, or raise it if it failed."""
+    if not ending.success:
+        raise error_for(ending.code, ending.message)
+    fields = {"success": True, "message": ending.message, "robot_actions": ending.robot_actions}
+    print_result(as_json, fields, ending.message)

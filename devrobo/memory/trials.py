@@ -26,6 +26,12 @@ class Trials:
     after: list[Trial]
     placements: int
 
+    @property
+    def agreement(self) -> float:
+        """How often the skill's own verdict was the referee's."""
+        every = self.before + self.after
+        return sum(trial.claimed == trial.success for trial in every) / len(every)
+
     def save(self, folder: Path) -> None:
         """Write them into a memory folder."""
         (folder / TRIALS_FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")

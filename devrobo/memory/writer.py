@@ -11,6 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from devrobo.errors import BadInputError, ErrorCode
+from devrobo.memory.location import unwritable
 from devrobo.memory.reader import FORMAT_VERSION, MemoryReader, TraceRole
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.robot.trace import Trace
@@ -145,11 +146,7 @@ def _lock(folder: Path) -> TextIO:
         folder.mkdir(parents=True, exist_ok=True)
         file = (folder / LOCK_FILE).open("a+", encoding="utf-8")
     except OSError as error:
-        raise BadInputError(
-            f"The memory folder {folder} cannot be written: {error.strerror}. "
-            "Choose another with --memory.",
-            ErrorCode.MEMORY_FAULT,
-        ) from None
+        raise unwritable(folder, error) from None
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -8,12 +8,10 @@ import numpy as np
 
 from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode
-from devrobo.robot.protocol import Reading, Robot
+from devrobo.robot.protocol import STILL_SECONDS, Reading, Robot
 from devrobo.robot.trajectory import Trajectory, hold
 
 SETTLE_PERIODS = 2  # A trajectory may start this late.
-STILL_SPEED = 0.02
-STILL_SECONDS = 0.05
 STOP_SECONDS = 1.0
 
 
@@ -100,7 +98,7 @@ class Guard:
                 before = self.reading
                 while self.reading.time - before.time < STILL_SECONDS:
                     self._accept(self._robot.read())
-                if is_still(before, self.reading) or self.reading.time > deadline:
+                if self.reading.is_still_since(before) or self.reading.time > deadline:
                     return
 
     def _send(self, trajectory: Trajectory) -> None:
@@ -137,9 +135,3 @@ class Guard:
                 f"{self._rig.joints[worst]} {fault} its trajectory: it is {errors[worst]:.2f} rad "
                 "away. Check that its controller is active and that nothing else commands it.",
             )
-
-
-def is_still(before: Reading, after: Reading) -> bool:
-    """Whether no joint has moved to speak of between two readings."""
-    travel = np.abs(after.positions - before.positions).max()
-    return bool(travel <= STILL_SPEED * (after.time - before.time))

@@ -8,6 +8,9 @@ from devrobo.arrays import Array
 from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory
 
+STILL_SPEED = 0.02
+STILL_SECONDS = 0.05
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -22,6 +25,11 @@ class Reading:
     time: float
     positions: Array
     wrenches: Array
+
+    def is_still_since(self, before: "Reading") -> bool:
+        """Whether no joint has moved to speak of since a reading `STILL_SECONDS` or more ago."""
+        travel = abs(self.positions - before.positions).max()
+        return bool(travel <= STILL_SPEED * (self.time - before.time))
 
 
 class Robot(Protocol):

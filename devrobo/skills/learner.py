@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -14,10 +13,8 @@ from devrobo.perception.estimation import Estimator, Survey
 from devrobo.play import Model, Player
 from devrobo.robot.arms import Arms
 from devrobo.skills.actor import Actor
+from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.scenario import Scenario
-
-Listener = Callable[[str, int], None]
-"""Told the name of each robot action as it begins, and the count so far."""
 
 
 class Partner(Protocol):
@@ -25,20 +22,6 @@ class Partner(Protocol):
 
     def place(self, state: str | None = None) -> object:
         """Lay the object down anew, in a given state or in any."""
-
-
-@dataclass(frozen=True)
-class Ending:
-    """How a goal ended."""
-
-    code: ErrorCode
-    message: str
-    robot_actions: int
-
-    @property
-    def success(self) -> bool:
-        """Whether the goal was reached."""
-        return self.code is ErrorCode.NONE
 
 
 class Learner:

@@ -1,0 +1,64 @@
+"""What a user chooses to run: a backend, a rig, a scenario and a memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from devrobo.errors import UnknownNameError
+from devrobo.memory.location import default_folder
+from devrobo.memory.writer import MemoryWriter
+from devrobo.robot.rig import DEFAULT_RIG, Rig
+from devrobo.skills.scenario import Scenario
+
+BACKENDS = ("mujoco", "gazebo")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The same choices start one process, `devrobo up` and the launch file.
+
+    Attributes:
+        rig_name: A shipped rig's name, or a path. So is `scenario_name`.
+        memory: None for the user's own folder for this scenario, rig and backend.
+        speed: The most simulated seconds a second; 0 for no limit, or real time with a window.
+        world: An SDF world for Gazebo, or None for the shipped one.
+    """
+
+    backend: str = "mujoco"
+    rig_name: str = DEFAULT_RIG
+    scenario_name: str = "book"
+    memory: Path | None = None
+    seed: int = 0
+    speed: float = 0.0
+    gui: bool = False
+    world: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.backend not in BACKENDS:
+            raise UnknownNameError("backend", self.backend, BACKENDS)
+
+    @cached_property
+    def rig(self) -> Rig:
+        """The rig file, read and checked."""
+        return Rig.load(self.rig_name)
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """The scenario file, read and checked."""
+        return Scenario.load(self.scenario_name)
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where the memory is."""
+        folder = self.memory or default_folder(self.scenario.name, self.rig.name, self.backend)
+        return folder.expanduser().absolute()
+
+    @property
+    def top_speed(self) -> float:
+        """The limit on simulated time, or 0 for none. What a person watches should not race by."""
+        return float(self.speed or self.gui)
+
+    def open_memory(self) -> MemoryWriter:
+        """Take the memory's lock, and make the memory if it is new."""
+        catalogue = self.scenario.catalogue(self.rig.name, list(self.rig.arms), self.backend)
+        return MemoryWriter(self.folder, catalogue)

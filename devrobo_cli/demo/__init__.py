@@ -1,0 +1,71 @@
+"""`devrobo demo`: the whole experiment, from one command."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from devrobo.errors import DevroboError
+from devrobo.memory.location import new_demo_folder
+from devrobo_cli import options
+from devrobo_cli.output import JsonFlag, print_result
+
+
+def demo(
+    scenario: options.Scenario = "book",
+    backend: options.Backend = "mujoco",
+    rig: options.Rig = "lwr4",
+    seed: options.Seed = 0,
+    memory: Annotated[
+        Path | None, typer.Option(help="Keeps what is learned. By default, a new folder.")
+    ] = None,
+    trials: Annotated[
+        int, typer.Option(min=1, max=10_000, help="Fresh starts to score before and after play.")
+    ] = 12,
+    in_process: Annotated[bool, typer.Option("--in-process", help="Run without ROS.")] = False,
+    view: options.View = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Try a skill, learn it by playing, try it again, and write a report."""
+    from devrobo.cell import Cell
+    from devrobo.memory.trials import success_rate
+    from devrobo.report.files import ANIMATION_FILE
+    from devrobo.report.page import write_report
+    from devrobo.sim.animation import draw_animation
+    from devrobo_cli.demo.experiment import run_experiment
+    from devrobo_cli.demo.stages import open_stage
+
+    cell = Cell(backend, rig, scenario, memory, seed, gui=view)
+    _ = cell.rig, cell.scenario  # A bad file is refused before a folder is made.
+    cell = cell if memory else replace(cell, memory=new_demo_folder())
+    folder = cell.folder
+    with open_stage(cell, in_process) as stage:
+        result = run_experiment(stage, cell, trials)
+    result.trials.save(folder)
+    print("Drawing the report", file=sys.stderr)
+    try:
+        draw_animation(result.film, rig, scenario, folder / ANIMATION_FILE)
+    except DevroboError as error:
+        print(error, file=sys.stderr)
+    page = write_report(folder)
+
+    scored = result.trials
+    before, after = success_rate(scored.before), success_rate(scored.after)
+    print_result(
+        as_json,
+        {
+            "before": before,
+            "after": after,
+            "trials": trials,
+            "robot_actions": result.robot_actions,
+            "placements": scored.placements,
+            "agreement": scored.agreement,
+            "play_speed": round(result.play_speed, 1),
+            "memory": str(folder),
+            "report": str(page),
+        },
+        f"{scored.skill} succeeded in {before:.0%} of {trials} fresh starts before play, and in "
+        f"{after:.0%} after {result.robot_actions} robot actions of it.\nReport: {page}",
+    )

@@ -1,0 +1,80 @@
+"""Trials before play, play, and trials after it, all scored by the referee."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from devrobo.cell import Cell
+from devrobo.errors import ErrorCode, error_for
+from devrobo.memory.reader import MemoryReader
+from devrobo.memory.records import Purpose
+from devrobo.memory.trials import Trial, Trials
+from devrobo.sim.film import Film
+from devrobo_cli.demo.stages import Stage
+from devrobo_cli.progress import progress
+
+# These count against the robot. Any other ending is a fault of the experiment, and ends it.
+FAILURES = (
+    ErrorCode.FAILED,
+    ErrorCode.UNTRAINED,
+    ErrorCode.OBJECT_NOT_FOUND,
+    ErrorCode.EXCESS_FORCE,
+    ErrorCode.UNSAFE_MOTION,
+)
+TYPICAL_ACTIONS = 4  # Sense, prepare, sense, attempt: the performance that shows the most.
+
+
+@dataclass(frozen=True)
+class Result:
+    """The scores, all robot actions of learning in the memory, and the film of one performance.
+
+    Attributes:
+        play_speed: Seconds of robot time for each second of play.
+    """
+
+    trials: Trials
+    robot_actions: int
+    play_speed: float
+    film: Film
+
+
+def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
+    """Run it on the scenario's first skill."""
+    scenario, random = cell.scenario, np.random.default_rng(cell.seed)
+    skill = next(iter(scenario.skills))
+    before, _ = _try(stage, skill, _deal(list(scenario.states), count, random), "Before play")
+
+    start, began = stage.judge(skill), time.perf_counter()
+    with progress("Playing", scenario.budget) as show:
+        ending = stage.play(skill, 0, show)
+    if not ending.success:
+        raise error_for(ending.code, ending.message)
+    end, seconds = stage.judge(skill), time.perf_counter() - began
+
+    after, film = _try(stage, skill, _deal(list(scenario.states), count, random), "After play")
+    with MemoryReader(cell.folder) as memory:
+        actions = memory.count(Purpose.SAMPLE) + memory.count(Purpose.PLAY)
+    trials = Trials(skill, before, after, end.placements - start.placements)
+    return Result(trials, actions, (end.robot_time - start.robot_time) / seconds, film)
+
+
+def _deal(states: list[str], count: int, random: np.random.Generator) -> list[str]:
+    """Shuffled, with each state equally often, so that few trials give a fair score."""
+    dealt = np.resize(random.permutation(states), count)
+    return [str(state) for state in random.permutation(dealt)]
+
+
+def _try(stage: Stage, skill: str, states: list[str], title: str) -> tuple[list[Trial], Film]:
+    trials, films = [], {}
+    with progress(title, len(states)) as show:
+        for count, state in enumerate(states, start=1):
+            stage.place(state)
+            ending = stage.do(skill)
+            if not ending.success and ending.code not in FAILURES:
+                raise error_for(ending.code, ending.message)
+            verdict = stage.judge(skill)
+            trials.append(Trial(state, verdict.success, ending.success, ending.robot_actions))
+            films[verdict.success, -abs(ending.robot_actions - TYPICAL_ACTIONS)] = verdict.film
+            show(f"{state}: {'success' if verdict.success else ending.code.name.lower()}", count)
+    return trials, films[max(films)]

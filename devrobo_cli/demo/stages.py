@@ -1,0 +1,65 @@
+"""Where the experiment runs: in this process, or on the node graph."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from devrobo.cell import Cell
+from devrobo.memory.replay import RememberedModel
+from devrobo.perception.estimator import StateEstimator
+from devrobo.robot.arms import Arms
+from devrobo.sim.film import Film
+from devrobo.sim.referee import Verdict
+from devrobo.sim.startup import simulate, speed_limit
+from devrobo.skills.ending import Ending, Listener
+from devrobo.skills.learner import Learner
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The robot, its partner and the referee."""
+
+    do: Callable[[str], Ending]
+    play: Callable[[str, int, Listener], Ending]
+    place: Callable[[str], object]
+    judge: Callable[[str], Verdict]
+
+
+def open_stage(cell: Cell, in_process: bool) -> AbstractContextManager[Stage]:
+    """Start all that the experiment needs."""
+    return _in_process(cell) if in_process else _on_nodes(cell)
+
+
+@contextmanager
+def _in_process(cell: Cell) -> Iterator[Stage]:
+    with cell.open_memory() as memory, simulate(cell) as simulation:
+        if cell.top_speed:
+            simulation.robot.onlookers.append(speed_limit(cell.rig.period / cell.top_speed))
+        estimator, model = StateEstimator(memory), RememberedModel(memory)
+        arms, partner = Arms(simulation.robot), simulation.partner
+        learner = Learner(arms, cell.scenario, memory, estimator, model, partner, cell.seed)
+        yield Stage(learner.perform, learner.play, partner.place, simulation.referee.judge)
+
+
+@contextmanager
+def _on_nodes(cell: Cell) -> Iterator[Stage]:
+    from devrobo_msgs.srv import Judge
+    from devrobo_nodes import names
+    from devrobo_nodes.client import Client
+    from devrobo_nodes.graph import describe
+    from devrobo_nodes.supervisor import Supervisor
+
+    def judge(skill: str) -> Verdict:
+        reply = client.call(Judge, names.JUDGE, skill=skill)
+        specimen = dict(zip(reply.specimen_names, reply.specimen_values, strict=True))
+        film = Film(specimen, np.reshape(reply.frames, (max(1, reply.frame_count), -1)))
+        return Verdict(reply.success, reply.placements, reply.robot_time, film)
+
+    # A namespace of its own, so that it can run beside any other graph.
+    graph = describe(cell, f"{names.DEFAULT_NAMESPACE}_demo_{os.getpid()}")
+    with Supervisor(graph) as nodes, closing(Client(graph.namespace, check=nodes.check)) as client:
+        client.status()
+        yield Stage(client.do, client.play, client.place, judge)

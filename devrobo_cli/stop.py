@@ -1,0 +1,17 @@
+"""`devrobo stop`: stop the arms."""
+
+from devrobo_cli import options
+from devrobo_cli.output import JsonFlag, print_result
+
+
+def stop(
+    namespace: options.Namespace = options.DEFAULT_NAMESPACE,
+    network: options.Network = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Stop the arms and end any goal. The hands keep their grip."""
+    from devrobo_nodes.client import Client
+
+    with Client(namespace, network=network) as client:
+        message = client.stop()
+    print_result(as_json, {"success": True, "message": message}, message)

@@ -1,0 +1,50 @@
+"""`devrobo up`: run the node graph."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from devrobo_cli import options
+from devrobo_cli.output import JsonFlag, print_result
+
+
+def up(
+    scenario: options.Scenario,
+    backend: options.Backend = "mujoco",
+    rig: options.Rig = "lwr4",
+    memory: Annotated[
+        Path | None, typer.Option(help="Keeps what is learned. By default, a folder of your own.")
+    ] = None,
+    seed: options.Seed = 0,
+    view: options.View = False,
+    speed: Annotated[
+        float, typer.Option(min=0, help="Simulate no faster than this many times real time.")
+    ] = 0,
+    world: Annotated[Path | None, typer.Option(help="An SDF world for Gazebo.")] = None,
+    namespace: options.Namespace = options.DEFAULT_NAMESPACE,
+    network: options.Network = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run the nodes until Ctrl-C."""
+    from devrobo.cell import Cell
+    from devrobo_nodes.client import Client
+    from devrobo_nodes.graph import describe
+    from devrobo_nodes.supervisor import Supervisor
+
+    cell = Cell(backend, rig, scenario, memory, seed, speed, view, world)
+    graph = describe(cell, namespace, network)
+    with suppress(KeyboardInterrupt), Supervisor(graph) as nodes:
+        with Client(graph.namespace, network=network, check=nodes.check) as client:
+            skills = client.status().skills
+        print_result(
+            as_json,
+            {"namespace": graph.namespace, "memory": str(graph.memory), "skills": skills},
+            f"Ready in {graph.namespace}, with the memory in {graph.memory}.\n"
+            f"In another terminal, try `devrobo play {skills[0]}`. Ctrl-C ends the nodes.",
+        )
+        while True:
+            nodes.check()
+            time.sleep(0.05)

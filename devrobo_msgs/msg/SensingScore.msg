@@ -1,0 +1,3 @@
+# How often a sensing action tells the right state.
+string action
+float64 accuracy

@@ -1,0 +1,52 @@
+"""The `environment_model` node: what behaviours do to states, and paths between them."""
+
+from functools import cached_property
+
+from devrobo.errors import UnknownNameError
+from devrobo.memory.reader import MemoryReader
+from devrobo.memory.replay import RememberedModel
+from devrobo_msgs.srv import FindPath, GetKnowledge
+from devrobo_nodes import names
+from devrobo_nodes.conversions import floats
+from devrobo_nodes.node import DevroboNode
+from devrobo_nodes.process import Shutdown
+
+
+class EnvironmentModelNode(DevroboNode):
+    """Serves a model that catches up with the memory before each answer."""
+
+    def __init__(self, name: str, shutdown: Shutdown) -> None:
+        super().__init__(name, shutdown)
+        self._folder = self.memory_folder()
+        self.serve(GetKnowledge, names.GET_KNOWLEDGE, self._tell)
+        self.serve(FindPath, names.FIND_PATH, self._find_path)
+
+    @cached_property
+    def _memory(self) -> MemoryReader:
+        """Opened on first use, by when the executor has made it."""
+        return MemoryReader(self._folder)
+
+    @cached_property
+    def _model(self) -> RememberedModel:
+        return RememberedModel(self._memory)
+
+    def _tell(self, request: GetKnowledge.Request) -> GetKnowledge.Response:
+        if request.skill not in (skills := self._memory.catalogue().skills):
+            raise UnknownNameError("skill", request.skill, skills)
+        known = self._model.knowledge(request.skill)
+        return GetKnowledge.Response(
+            checkpoint=self._model.checkpoint,
+            states=list(known.states),
+            behaviours=list(known.behaviours),
+            transitions=floats(known.transitions),
+            transition_doubt=floats(known.transition_doubt),
+            confidence=floats(known.confidence),
+            success=floats(known.success),
+            success_doubt=floats(known.success_doubt),
+            starts=floats(known.starts),
+        )
+
+    def _find_path(self, request: FindPath.Request) -> FindPath.Response:
+        any_skill = next(iter(self._memory.catalogue().skills))  # They share the transitions.
+        path = self._model.knowledge(any_skill).path(request.start, request.goal)
+        return FindPath.Response(behaviours=list(path.behaviours), confidence=path.confidence)

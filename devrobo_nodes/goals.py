@@ -1,0 +1,108 @@
+"""Action goals for the arms: one at a time, cancellable at any moment, each with one result."""
+
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.task import Future
+
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.guard import Guard
+from devrobo.skills.ending import Ending
+from devrobo_nodes.node import DevroboNode
+
+Work = Callable[[Any, Callable[[Any], None]], Ending]
+"""Pursues a goal message, given a function that publishes feedback."""
+
+RESULT_LIFETIME = 900  # Seconds of robot time, which may run many times faster than a client's.
+DELIVERY_SECONDS = 0.2
+
+_CANCELLED = "The goal was cancelled, and the arms are holding still."
+_CLOSING = "The executor is shutting down, and the arms are holding still."
+
+
+class Goals:
+    """The work runs on its own thread. Goals change state on the node's alone, so never twice.
+
+    Attributes:
+        current: Describes the goal that owns the arms, or is empty.
+    """
+
+    def __init__(self, node: DevroboNode, guard: Guard) -> None:
+        self._node, self._guard = node, guard
+        self._servers: list[Any] = []
+        self._owner: Any = None
+        self._closing = False
+        self.current = ""
+
+    def offer(self, action: Any, name: str, work: Work) -> None:
+        """Serve an action whose goal has `skill`, and whose result has an `Ending`'s fields."""
+        server: Any = ActionServer(
+            self._node,
+            action,
+            name,
+            partial(self._execute, action, name, work),
+            cancel_callback=self._cancel,
+            result_timeout=RESULT_LIFETIME,
+        )
+        self._servers.append(server)
+
+    def close(self, seconds: float) -> None:
+        """Stop the present goal, and spin until its client has had the result."""
+        self._closing = True
+        self._guard.interrupt(DevroboError(ErrorCode.STOPPED, _CLOSING))
+        deadline = time.monotonic() + seconds * bool(self.current)
+        while (now := time.monotonic()) < deadline:
+            self._node.spinner.spin_once(DELIVERY_SECONDS / 4)
+            if not self.current:
+                deadline = min(deadline, now + DELIVERY_SECONDS)
+
+    def _cancel(self, handle: Any) -> CancelResponse:
+        if handle is self._owner:
+            self._guard.interrupt(DevroboError(ErrorCode.CANCELLED, _CANCELLED))
+        return CancelResponse.ACCEPT
+
+    async def _execute(self, action: Any, name: str, work: Work, handle: Any) -> Any:
+        ending = self._refusal(handle)
+        if ending is None:
+            self._owner, self.current = handle, f"{name} {handle.request.skill}"
+            self._guard.resume()
+            done: Any = Future()
+            threading.Thread(target=self._work, args=(work, handle, done), daemon=True).start()
+            ending = await done
+            self._owner, self.current = None, ""
+        if ending.success:
+            handle.succeed()
+        elif handle.is_cancel_requested:
+            handle.canceled()
+        else:
+            handle.abort()
+        return action.Result(
+            success=ending.success,
+            error_code=int(ending.code),
+            message=ending.message,
+            robot_actions=ending.robot_actions,
+        )
+
+    def _refusal(self, handle: Any) -> Ending | None:
+        """A goal is refused in its result, since a rejection cannot say why."""
+        if handle.is_cancel_requested:
+            return Ending(ErrorCode.CANCELLED, _CANCELLED)
+        if self._closing:
+            return Ending(ErrorCode.STOPPED, _CLOSING)
+        if self.current:
+            remedy = "Wait for it, cancel it, or run `devrobo stop`."
+            return Ending(ErrorCode.BUSY, f"The arms are busy with `{self.current}`. {remedy}")
+        return None
+
+    def _work(self, work: Work, handle: Any, done: Any) -> None:
+        try:
+            ending = work(handle.request, handle.publish_feedback)
+        except BaseException as error:  # A user's behaviour may raise anything, SystemExit too.
+            self._node.get_logger().error(traceback.format_exc())
+            ending = Ending(ErrorCode.INTERNAL, f"{error!r}. The executor's log has the traceback.")
+        self._node.spinner.create_task(done.set_result, ending)

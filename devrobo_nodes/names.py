@@ -1,0 +1,33 @@
+"""The names by which the nodes find each other, relative to their namespace."""
+
+DEFAULT_NAMESPACE = "/devrobo"
+
+EXECUTE_SKILL = "execute_skill"
+PLAY = "play"
+STOP = "stop"
+GET_STATUS = "get_status"
+PLACE_OBJECT = "place_object"
+ESTIMATE_STATE = "estimate_state"
+SURVEY_SENSING = "survey_sensing"
+GET_KNOWLEDGE = "get_knowledge"
+FIND_PATH = "find_path"
+JUDGE = "sim/judge"
+
+EXECUTOR_HEARTBEAT = "executor_heartbeat"
+WATCHDOG_HEARTBEAT = "watchdog_heartbeat"
+HALT = "halt"
+MARKERS = "markers"
+DIAGNOSTICS = "/diagnostics"
+
+SIMULATORS = ("mujoco", "gazebo")
+SIMULATED = "sim"
+
+
+def driver_topic(name: str, backend: str) -> str:
+    """A rig file's topic. A simulator's lies under `sim`, where no real controller listens."""
+    return f"{SIMULATED}/{name.lstrip('/')}" if backend in SIMULATORS else name
+
+
+def trajectory_topic(controller: str, backend: str) -> str:
+    """Where a joint trajectory controller listens."""
+    return driver_topic(f"{controller}/joint_trajectory", backend)

@@ -1,0 +1,104 @@
+"""The executor's clients of the other nodes, in the shapes that the library expects."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.node import Node
+
+from devrobo.errors import DevroboError, ErrorCode, error_for
+from devrobo.perception.estimation import Survey
+from devrobo.play import Event, Knowledge
+from devrobo.robot.trace import Trace
+from devrobo_msgs.srv import EstimateState, GetKnowledge, PlaceObject, SurveySensing
+from devrobo_nodes import names
+from devrobo_nodes.conversions import floats
+
+ANSWER_SECONDS = 20.0
+POLL_SECONDS = 0.01
+
+
+class Peers:
+    """The estimator, the environment model and the partner, for a thread that does not spin.
+
+    Args:
+        check: Called while waiting; it raises to give up.
+    """
+
+    def __init__(self, node: Node, check: Callable[[], None]) -> None:
+        self._check = check
+        self._estimate = node.create_client(EstimateState, names.ESTIMATE_STATE)
+        self._survey = node.create_client(SurveySensing, names.SURVEY_SENSING)
+        self._knowledge = node.create_client(GetKnowledge, names.GET_KNOWLEDGE)
+        self._place = node.create_client(PlaceObject, names.PLACE_OBJECT)
+        self._servers = {
+            self._estimate: "state_estimator",
+            self._survey: "state_estimator",
+            self._knowledge: "environment_model",
+            self._place: "playing partner",
+        }
+
+    def absent(self) -> list[str]:
+        """Those that have not been discovered."""
+        return sorted(
+            {who for client, who in self._servers.items() if not client.service_is_ready()}
+        )
+
+    def survey(self) -> Survey:
+        """Score the sensing actions on the samples so far."""
+        reply = self._ask(self._survey, SurveySensing.Request())
+        return Survey(
+            list(zip(reply.wanted_actions, reply.wanted_states, strict=True)),
+            {score.action: score.accuracy for score in reply.scores},
+            {score.action: score.accuracy for score in reply.chosen},
+        )
+
+    def estimate(self, action: str, trace: Trace) -> dict[str, float] | None:
+        """The probability of each state, or None for a trace unlike any."""
+        request = EstimateState.Request(
+            action=action, times=floats(trace.times), wrenches=floats(trace.wrenches)
+        )
+        reply = self._ask(self._estimate, request)
+        return dict(zip(reply.states, reply.probabilities, strict=True)) or None
+
+    def observe(self, event: Event) -> None:
+        """There is nothing to send: the environment model follows the log."""
+
+    def knowledge(self, skill: str) -> Knowledge:
+        """What has been learned of the scenario and of this skill."""
+        reply = self._ask(self._knowledge, GetKnowledge.Request(skill=skill))
+        return Knowledge(
+            tuple(reply.states),
+            tuple(reply.behaviours),
+            transitions=reply.transitions,
+            transition_doubt=reply.transition_doubt,
+            success=reply.success,
+            success_doubt=reply.success_doubt,
+            starts=reply.starts,
+        )
+
+    def place(self, state: str | None = None) -> None:
+        """Have the object laid down anew, in a given state or in any."""
+        self._ask(self._place, PlaceObject.Request(state=state or ""))
+
+    def _ask(self, client: Any, request: Any) -> Any:
+        answered, deadline = threading.Event(), time.monotonic() + ANSWER_SECONDS
+        future = client.call_async(request)
+        future.add_done_callback(lambda _: answered.set())
+        try:
+            while not answered.wait(POLL_SECONDS) and not future.done():
+                self._check()
+                if time.monotonic() > deadline or not client.service_is_ready():
+                    raise DevroboError(
+                        ErrorCode.PEER_LOST,
+                        f"The {self._servers[client]} does not answer on {client.service_name}. "
+                        "Look at its output, and start the nodes again.",
+                    )
+        except DevroboError:
+            client.remove_pending_request(future)
+            raise
+        reply = future.result()
+        if reply.error_code:
+            raise error_for(reply.error_code, reply.message)
+        return reply

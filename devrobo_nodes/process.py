@@ -1,0 +1,58 @@
+"""A node's life as a process: signals, start-up errors and the exit status."""
+
+import os
+import signal
+import sys
+from pkgutil import resolve_name
+from typing import NoReturn
+
+from devrobo.errors import DevroboError, UnknownNameError
+
+NODES = {
+    "simulator": "devrobo_nodes.simulator:Simulator",
+    "watchdog": "devrobo_nodes.watchdog:Watchdog",
+    "state_estimator": "devrobo_nodes.state_estimator:StateEstimatorNode",
+    "environment_model": "devrobo_nodes.environment_model:EnvironmentModelNode",
+    "skill_executor": "devrobo_nodes.skill_executor:SkillExecutor",
+}
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class Shutdown:
+    """Notes the first ending signal and ignores the rest, so that a clean exit is never cut short."""
+
+    def __init__(self) -> None:
+        self.requested = False
+        for number in ENDING_SIGNALS:
+            signal.signal(number, self._request)
+
+    def _request(self, *_: object) -> None:
+        self.requested = True
+        for number in ENDING_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+
+
+def run_node(name: str) -> NoReturn:
+    """Run a node until it is told to end."""
+    shutdown = Shutdown()  # Before the slow imports, which a signal would otherwise break into.
+    # The arrays are small, and idle BLAS threads spin on the cores that the guards need.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    import rclpy
+    from rclpy.signals import SignalHandlerOptions
+
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        if name not in NODES:
+            raise UnknownNameError("node", name, NODES)
+        node = resolve_name(NODES[name])(name, shutdown)
+        try:
+            node.run()
+        finally:
+            node.destroy_node()
+    except DevroboError as error:
+        if not shutdown.requested:
+            print(f"{name}: {error.code.name}: {error}", file=sys.stderr)
+            sys.exit(error.exit_status)
+    finally:
+        rclpy.shutdown()
+    sys.exit(0)

@@ -1,0 +1,70 @@
+"""The simulator's main loop, and the services of its partner and its referee."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from time import monotonic
+
+from devrobo.cell import Cell
+from devrobo.sim.startup import simulate
+from devrobo_msgs.msg import Heartbeat
+from devrobo_msgs.srv import Judge, PlaceObject
+from devrobo_nodes import names
+from devrobo_nodes.conversions import floats, to_seconds
+from devrobo_nodes.node import DevroboNode
+from devrobo_nodes.process import Shutdown
+from devrobo_nodes.simulator.drivers import Drivers
+from devrobo_nodes.simulator.pacing import Pacer
+from devrobo_nodes.streams import Stream
+
+SERVICE_SECONDS = 0.025
+
+
+class Simulator(DevroboNode):
+    """Steps the physics as fast as the executor's guards keep up."""
+
+    def __init__(self, name: str, shutdown: Shutdown) -> None:
+        super().__init__(name, shutdown)
+        backend, rig, scenario, seed, speed, gui, world = map(
+            self.setting, ("backend", "rig", "scenario", "seed", "speed", "gui", "world")
+        )
+        cell = Cell(backend, rig, scenario, None, seed, speed, gui, Path(world) if world else None)
+        self._resources = ExitStack()
+        self._simulation = self._resources.enter_context(simulate(cell))
+        self._pacer = Pacer(cell.rig.period, cell.top_speed)
+
+        self._drivers = Drivers(self, self._simulation.robot, backend)
+        self._heartbeats = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
+        self.serve(PlaceObject, names.PLACE_OBJECT, self._place)
+        self.serve(Judge, names.JUDGE, self._judge)
+
+    def run(self) -> None:
+        """Simulate until told to end."""
+        robot, next_service = self._simulation.robot, 0.0
+        with self._resources:
+            while not self.shutdown.requested:
+                if (now := monotonic()) >= next_service:
+                    next_service = now + SERVICE_SECONDS
+                    self.spinner.spin_once(0)
+                due = min(self._pacer.next_step(robot.latest.time), next_service)
+                if beat := self._heartbeats.wait(due - monotonic()):
+                    self._pacer.hear(beat.moving, to_seconds(beat.seen), monotonic())
+                if (now := monotonic()) >= self._pacer.next_step(robot.latest.time):
+                    self._pacer.step(robot.latest.time, now)
+                    self._drivers.step()
+
+    def _place(self, request: PlaceObject.Request) -> PlaceObject.Response:
+        placed = self._simulation.partner.place(request.state or None)
+        message = "Placed." if placed else "It will be placed as soon as the hands are clear."
+        return PlaceObject.Response(success=True, message=message)
+
+    def _judge(self, request: Judge.Request) -> Judge.Response:
+        verdict = self._simulation.referee.judge(request.skill)
+        return Judge.Response(
+            success=verdict.success,
+            placements=verdict.placements,
+            robot_time=verdict.robot_time,
+            specimen_names=list(verdict.film.specimen),
+            specimen_values=list(verdict.film.specimen.values()),
+            frame_count=len(verdict.film.frames),
+            frames=floats(verdict.film.frames),
+        )

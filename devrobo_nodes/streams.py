@@ -1,0 +1,51 @@
+"""Subscriptions that their owner reads when it chooses, outside any executor.
+
+An rclpy executor spends some 300 µs on each message, which is most of a control period's budget
+in a fast simulation. These use the wait set beneath it, as `rclpy.wait_for_message` does.
+"""
+
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+
+def newest(depth: int = 1) -> QoSProfile:
+    """For topics on which only the last few messages matter. It matches any publisher."""
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+class _NeverExecuted(ReentrantCallbackGroup):
+    def can_execute(self, entity: Any) -> bool:
+        return False
+
+
+class Stream:
+    """The last `depth` messages on a topic, for one thread at a time."""
+
+    def __init__(self, node: Node, kind: Any, topic: str, depth: int = 1) -> None:
+        self._kind = kind
+        subscription = node.create_subscription(
+            kind, topic, lambda _: None, newest(depth), callback_group=_NeverExecuted()
+        )
+        self.topic: str = subscription.topic_name
+        self._handle = subscription.handle
+        context: Any = node.context.handle
+        self._wait_set = rclpy_implementation.WaitSet(1, 0, 0, 0, 0, 0, context)
+
+    def take(self) -> Any:
+        """The oldest message that is waiting, or None."""
+        with self._handle:
+            taken = self._handle.take_message(self._kind, False)
+        return taken and taken[0]
+
+    def wait(self, seconds: float) -> Any:
+        """Like `take`, but waits this long for a message."""
+        if (message := self.take()) is None and seconds > 0:
+            self._wait_set.clear_entities()
+            self._wait_set.add_subscription(self._handle)
+            self._wait_set.wait(round(seconds * 1e9))
+            message = self.take()
+        return message

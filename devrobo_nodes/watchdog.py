@@ -1,0 +1,114 @@
+"""The `watchdog` node: serves `stop`, and holds the arms when a motion goes unguarded."""
+
+import time
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticStatus
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+from trajectory_msgs.msg import JointTrajectory
+
+from devrobo.robot.protocol import STILL_SECONDS, Reading
+from devrobo.robot.rig import Rig
+from devrobo.robot.trajectory import hold
+from devrobo_msgs.msg import Heartbeat
+from devrobo_nodes import names
+from devrobo_nodes.conversions import JointGatherer, to_seconds, trajectory_to_message
+from devrobo_nodes.node import DevroboNode
+from devrobo_nodes.process import Shutdown
+from devrobo_nodes.streams import Stream, newest
+
+POLL_SECONDS = 0.02
+SILENCE_SECONDS = 3.0  # Ends an unguarded motion even if robot time has stopped reaching us.
+STOP_SECONDS = 5.0
+
+
+class Watchdog(DevroboNode):
+    """A controller would finish its motion with nobody watching the forces. This forbids that.
+
+    It samples the streams instead of following them, which leaves the processor to the guards.
+    """
+
+    def __init__(self, name: str, shutdown: Shutdown) -> None:
+        super().__init__(name, shutdown)
+        self._rig = rig = Rig.load(self.setting("rig"))
+        backend, self._lapse = self.setting("backend"), self.setting("lapse")
+        self._joints = JointGatherer(rig.joints)
+        self._beat, self._beat_heard = Heartbeat(), time.monotonic()
+        self._last_robot_time = -np.inf
+
+        self._joint_stream = Stream(self, JointState, names.driver_topic(rig.joint_states, backend))
+        self._beat_stream = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
+
+        # The hands are left alone: they keep their grip.
+        self._commands = {
+            controller: self.create_publisher(
+                JointTrajectory, names.trajectory_topic(controller, backend), 10
+            )
+            for controller in {arm.controller for arm in rig.arms.values()}
+        }
+        self._halt = self.create_publisher(String, names.HALT, 10)
+        alive = self.create_publisher(Heartbeat, names.WATCHDOG_HEARTBEAT, newest())
+        self.every(0.25, lambda: alive.publish(Heartbeat()))
+        self.every(POLL_SECONDS, self._watch)
+        self.create_service(Trigger, names.STOP, self._stop)
+
+    def _sample(self) -> Reading:
+        if message := self._joint_stream.take():
+            self._joints.take(message)
+        if beat := self._beat_stream.take():
+            self._beat, self._beat_heard = beat, time.monotonic()
+        joints = self._joints
+        return Reading(float(joints.times.max()), joints.positions.copy(), np.empty(0))
+
+    def _watch(self) -> None:
+        # Robot time is from the sample before, so the heartbeat cannot merely be the older message.
+        robot_time, self._last_robot_time = self._last_robot_time, self._sample().time
+        if not self._beat.moving:
+            return
+        unguarded = robot_time - to_seconds(self._beat.seen) > self._lapse
+        if unguarded or time.monotonic() - self._beat_heard > SILENCE_SECONDS:
+            reason = "The executor's heartbeat lapsed in mid-motion, so the watchdog held the arms."
+            self._beat = Heartbeat()
+            self._hold_arms(reason)
+            self.health = DiagnosticStatus.ERROR, reason
+            self.get_logger().error(reason)
+        else:
+            self.health = DiagnosticStatus.OK, "Ready"
+
+    def _stop(self, _: Trigger.Request, reply: Trigger.Response) -> Trigger.Response:
+        reply.success = self._hold_arms("The arms were stopped on request.")
+        reply.message = (
+            "The arms are holding still."
+            if reply.success
+            else "The arms could not be seen to stop. Use the emergency stop."
+        )
+        return reply
+
+    def _hold_arms(self, reason: str) -> bool:
+        """Repeat a hold, which a controller may drop, until the arms rest and the executor agrees."""
+        self._halt.publish(String(data=reason))
+        deadline = time.monotonic() + STOP_SECONDS
+        holding = before = self._sample()
+        while time.monotonic() < deadline:
+            if np.isfinite(holding.positions).all():
+                self._send_hold(holding)
+            time.sleep(POLL_SECONDS)
+            now = self._sample()
+            if not np.isfinite(holding.positions).all():
+                holding = before = now
+            elif now.time - before.time >= STILL_SECONDS:
+                guarding = (
+                    self._beat.moving and now.time - to_seconds(self._beat.seen) < self._lapse
+                )
+                if now.is_still_since(before) and not guarding:
+                    return True
+                before = now
+        return False
+
+    def _send_hold(self, reading: Reading) -> None:
+        everything = hold(self._rig.joints, reading.positions, self._rig.period)
+        for controller, publisher in self._commands.items():
+            trajectory = everything.select(self._rig.controllers[controller])
+            publisher.publish(trajectory_to_message(trajectory))

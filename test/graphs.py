@@ -1,0 +1,136 @@
+"""Real node graphs for tests, and a witness of what their arms do."""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from rclpy.context import Context
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from sensor_msgs.msg import JointState
+
+from devrobo_nodes.client import Client
+from devrobo_nodes.conversions import to_seconds
+from devrobo_nodes.graph import Graph, describe
+from devrobo_nodes.streams import newest
+from devrobo_nodes.supervisor import Supervisor
+
+DEVROBO = [sys.executable, "-m", "devrobo_cli"]
+_numbers = itertools.count()
+
+
+def new_namespace():
+    return f"/test_{os.getpid()}_{next(_numbers)}"
+
+
+def devrobo(*arguments, timeout=240, **environment):
+    command = [*DEVROBO, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=timeout, env=os.environ | environment
+    )
+
+
+def devrobo_json(*arguments, status=0, **options):
+    finished = devrobo(*arguments, "--json", **options)
+    assert finished.returncode == status, finished.stderr
+    return json.loads(finished.stdout)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.02)
+    return result
+
+
+def processes_in(namespace):
+    """The living nodes of a namespace, by name."""
+    found = {}
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            words = path.read_bytes().decode(errors="replace").split("\0")
+        except OSError:
+            continue
+        if f"__ns:={namespace}" in words and "devrobo_nodes" in words:
+            found[words[words.index("devrobo_nodes") + 1]] = int(path.parent.name)
+    return found
+
+
+class Witness:
+    """A node of the test's own."""
+
+    def __init__(self, namespace):
+        self.context = Context()
+        self.context.init()
+        self.node = Node("witness", context=self.context, namespace=namespace)
+        self.spinner = SingleThreadedExecutor(context=self.context)
+        self.spinner.add_node(self.node)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.spinner.shutdown()
+        self.node.destroy_node()
+        self.context.try_shutdown()
+
+    def spin_until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "It never happened."
+            self.spinner.spin_once(0.002)
+
+    def answer(self, future, seconds=60):
+        self.spin_until(future.done, seconds)
+        return future.result()
+
+    def listen(self, kind, topic, enough, qos=None):
+        heard = []
+        subscription = self.node.create_subscription(kind, topic, heard.append, qos or newest(50))
+        self.spin_until(lambda: heard and enough(heard))
+        self.node.destroy_subscription(subscription)
+        return heard
+
+    def joints(self, seconds):
+        """The arms' joint positions over so much robot time, from now on."""
+
+        def enough(heard):
+            return to_seconds(heard[-1].header.stamp) - to_seconds(heard[0].header.stamp) >= seconds
+
+        heard = self.listen(JointState, "sim/joint_states", enough)
+        return np.array([m.position for m in heard])[:, ["_arm_" in name for name in heard[0].name]]
+
+    def arms_rest(self, seconds=0.2):
+        return np.ptp(self.joints(seconds), axis=0).max() < 0.005
+
+
+@dataclass
+class Running:
+    graph: Graph
+    nodes: Supervisor
+    client: Client
+    witness: Witness
+
+
+@contextmanager
+def running(cell, namespace=None, only=None):
+    graph = describe(cell, namespace or new_namespace())
+    if only:
+        graph = replace(graph, nodes=[node for node in graph.nodes if node.name in only])
+    with (
+        Supervisor(graph) as nodes,
+        Client(graph.namespace) as client,
+        Witness(graph.namespace) as witness,
+    ):
+        if not only:
+            with Client(graph.namespace, check=nodes.check) as starter:
+                starter.status()
+        yield Running(graph, nodes, client, witness)

@@ -1,0 +1,88 @@
+import pytest
+
+from devrobo.config import MAX_FILE_BYTES, find_config
+from devrobo.errors import BadInputError
+from devrobo.robot.rig import Rig
+from devrobo.skills.scenario import Scenario
+
+RIG = find_config("rig", "lwr4").read_text()
+SCENARIO = find_config("scenario", "book").read_text()
+
+
+def edited(tmp_path, text, old, new):
+    assert old in text
+    path = tmp_path / "mine.yaml"
+    path.write_text(text.replace(old, new, 1))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("force: 60", "force: -1", r"limits\.force: .*greater than 0"),
+        ("force: 60", "force: .nan", r"limits\.force: .*finite"),
+        ("force: 60", "forse: 60", r"limits: Unknown key 'forse'. Known: force, torque"),
+        ("force: 60", "force: 60\n  force: 600", r"'force' is repeated"),
+        ("left_arm_a2_joint", "left_arm_a9_joint", r"Unknown joint 'left_arm_a9_joint'. Known: "),
+        ("left_arm_a2_joint", "left_arm_a1_joint", r"'left_arm_a1_joint' is listed 2 times"),
+        ("frame: left_sdh_palm_link", "frame: palm", r"Unknown link 'palm'"),
+        ("home: [", "home: [0, ", r"arms\.left: home has 8 values for 7 joints"),
+        ("1.77", "101", r"arms\.left\.home puts left_arm_a3_joint at 101.*radians"),
+        ("lwr4_cell.urdf.xacro", "gone.urdf", r"description: there is no gone\.urdf"),
+        ("controller: left_arm_controller", "controller: left arm", r"arms\.left\.controller"),
+        ("limits:", "limits: [", r"line \d+"),
+    ],
+)
+def test_a_mistake_in_a_rig_names_the_file_and_the_key(tmp_path, old, new, expected):
+    path = edited(tmp_path, RIG, old, new)
+    with pytest.raises(BadInputError, match=expected) as caught:
+        Rig.load(path)
+    assert str(path) in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("sensing:slide", "sensing:glide", r"sensing\.slide\.function: .*glide"),
+        ("quarters: 1}", "quarter: 1}", r"(?s)behaviours\.turn_90: .*Known: place, quarters"),
+        ("quarters: 1}", "quarters: one}", r"quarters: .*integer"),
+        ("radius: 0.16", "radius: 0", r"place\.radius"),
+    ],
+)
+def test_a_mistake_in_a_scenario_names_the_key(tmp_path, old, new, expected):
+    with pytest.raises(BadInputError, match=expected):
+        Scenario.load(edited(tmp_path, SCENARIO, old, new))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_rig_saved_on_windows_is_the_same_rig(tmp_path, rig, encoding):
+    path = tmp_path / "rig.yaml"
+    path.write_text(RIG, encoding, newline="\r\n")
+    assert Rig.load(path).model_dump() == rig.model_dump()
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"- a list", b"\xff\x00\xfe", b"#" * (MAX_FILE_BYTES + 1)]
+)
+def test_a_file_that_is_no_rig_is_refused(tmp_path, content):
+    path = tmp_path / "rig.yaml"
+    path.write_bytes(content)
+    with pytest.raises(BadInputError, match=r"rig\.yaml"):
+        Rig.load(path)
+
+
+def test_a_broken_description_is_named(tmp_path):
+    (tmp_path / "lwr4_cell.urdf.xacro").write_text("<robot")
+    with pytest.raises(BadInputError, match="not a usable description"):
+        Rig.load(edited(tmp_path, RIG, "name:", "name:"))
+
+
+def test_an_unknown_name_lists_the_shipped_ones():
+    with pytest.raises(BadInputError, match="Unknown scenario 'bok'. Known: book"):
+        Scenario.load("bok")
+
+
+def test_a_behaviours_version_follows_its_arguments_alone(tmp_path, scenario):
+    changed = Scenario.load(edited(tmp_path, SCENARIO, "quarters: -1", "quarters: 3"))
+    same = {n: changed.behaviours[n].version == b.version for n, b in scenario.behaviours.items()}
+    assert same == {"turn_90": True, "turn_180": True, "turn_270": False}

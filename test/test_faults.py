@@ -1,0 +1,163 @@
+"""Nodes that die, signals and bad input: a clear error, stopped arms and nothing left running."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from graphs import DEVROBO, devrobo, new_namespace, processes_in, running, wait_until
+from rclpy.action import ActionClient
+
+from devrobo.cell import Cell
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.memory.reader import MemoryReader
+from devrobo_msgs.action import ExecuteSkill
+from devrobo_nodes.client import Client
+from devrobo_nodes.process import NODES
+
+SKILL = "grasp_book"
+
+
+@contextmanager
+def command(*arguments):
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(
+        [*DEVROBO, *map(str, arguments)], stdout=pipe, stderr=pipe, text=True
+    )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.communicate()
+
+
+@contextmanager
+def up(memory):
+    namespace = new_namespace()
+    with command("up", "book", "--memory", memory, "--namespace", namespace, "--json") as process:
+        assert json.loads(process.stdout.readline())["skills"] == [SKILL]
+        assert set(processes_in(namespace)) == set(NODES)
+        yield process, namespace
+
+
+def finished_actions(folder):
+    with MemoryReader(folder) as memory:
+        return [action for action in memory.actions() if action.seconds and not action.error]
+
+
+@pytest.mark.parametrize("node", NODES)
+def test_a_node_that_dies_in_play_ends_the_graph_with_its_name(tmp_path, node):
+    with (
+        up(tmp_path) as (graph, namespace),
+        command("play", SKILL, "--namespace", namespace) as play,
+    ):
+        assert "Playing 1" in play.stderr.readline()
+        os.kill(processes_in(namespace)[node], signal.SIGKILL)
+
+        assert graph.wait(60) == 1
+        assert f"The {node} node ended on SIGKILL" in graph.stderr.read()
+        assert processes_in(namespace) == {}
+        assert play.wait(60) == 1
+        assert "Traceback" not in play.stderr.read()
+
+
+def test_repeated_ctrl_c_in_play_gives_a_result_and_a_clean_exit(tmp_path):
+    with (
+        up(tmp_path) as (graph, namespace),
+        command("play", SKILL, "--namespace", namespace) as play,
+    ):
+        play.stderr.readline()
+        while graph.poll() is None:
+            graph.send_signal(signal.SIGINT)
+            time.sleep(0.02)
+
+        assert (graph.returncode, graph.stderr.read()) == (0, "")
+        assert processes_in(namespace) == {}
+        assert play.wait(60) == 1
+        assert "STOPPED: The executor is shutting down" in play.stderr.read()
+
+
+def test_each_node_exits_cleanly_on_repeated_sigint(tmp_path):
+    with running(Cell(memory=tmp_path)) as graph:
+        processes = graph.nodes.processes
+        while alive := [process for process in processes.values() if process.poll() is None]:
+            for process in alive:
+                process.send_signal(signal.SIGINT)
+            time.sleep(0.02)
+    assert {name: process.returncode for name, process in processes.items()} == dict.fromkeys(
+        NODES, 0
+    )
+
+
+def test_killed_play_leaves_no_process_and_resumes_with_every_finished_action(tmp_path):
+    with (
+        up(tmp_path) as (graph, namespace),
+        command("play", SKILL, "--namespace", namespace) as play,
+    ):
+        while "Playing 4" not in play.stderr.readline():
+            assert play.poll() is None
+        os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
+        graph.kill()
+        wait_until(lambda: not processes_in(namespace))
+    before = finished_actions(tmp_path)
+    assert len(before) >= 3
+
+    with running(Cell(memory=tmp_path)) as again:
+        assert again.client.play(SKILL, max_actions=3).robot_actions == 3
+    after = finished_actions(tmp_path)
+    assert after[: len(before)] == before
+    assert len({(action.name, action.prepared) for action in after}) == len(before) + 3
+
+
+def test_the_watchdog_holds_arms_that_a_dead_executor_left_moving(tmp_path):
+    with running(Cell(memory=tmp_path, speed=1)) as graph:
+        client = ActionClient(graph.witness.node, ExecuteSkill, "execute_skill")
+        assert client.wait_for_server(30)
+        home = graph.witness.joints(0)[-1]
+        graph.witness.answer(client.send_goal_async(ExecuteSkill.Goal(skill=SKILL)))
+        wait_until(lambda: np.abs(graph.witness.joints(0)[-1] - home).max() > 0.015)
+
+        graph.nodes.processes["skill_executor"].kill()
+
+        travel = np.ptp(graph.witness.joints(1.0), axis=0).max()
+        assert travel < 0.15  # Left alone, the descent would take a joint further than 0.2 rad.
+        assert graph.witness.arms_rest()
+
+
+def test_the_arms_do_not_move_without_the_watchdog(tmp_path):
+    with running(Cell(memory=tmp_path)) as graph:
+        graph.nodes.processes["watchdog"].kill()
+        ending = graph.client.play(SKILL)
+        assert ending.code is ErrorCode.PEER_LOST
+        assert "watchdog" in ending.message
+        assert graph.witness.arms_rest()
+
+
+def test_a_silent_simulator_ends_the_goal(tmp_path):
+    with running(Cell(memory=tmp_path)) as graph:
+        ending = graph.client.do(SKILL, lambda *_: graph.nodes.processes["simulator"].kill())
+        assert ending.code is ErrorCode.SENSOR_FAULT
+        assert "sim/joint_states" in ending.message
+
+
+@pytest.mark.parametrize("name", ["up", "demo"])
+def test_bad_input_is_refused_before_any_node_starts(tmp_path, name):
+    (tmp_path / "rig.yaml").write_text("name: mine\narms: 2\n")
+    for option, value, expected in [
+        ("--rig", tmp_path / "rig.yaml", "rig.yaml:\n  description: Field required"),
+        ("--memory", tmp_path / "rig.yaml" / "memory", "cannot be written"),
+        ("--backend", "bullet", "Unknown backend 'bullet'. Known: mujoco, gazebo"),
+    ]:
+        finished = devrobo(name, "book", option, value)
+        assert finished.returncode == 2
+        assert expected in finished.stderr
+        assert "Traceback" not in finished.stderr
+
+
+def test_a_bad_namespace_is_refused():
+    with pytest.raises(DevroboError, match="no namespace"):
+        Client("my robot")

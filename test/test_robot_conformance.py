@@ -1,0 +1,197 @@
+"""What behaviours may rely on from any `Robot`: both engines, in one process and behind topics."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from graphs import running
+
+from devrobo.cell import Cell
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.arms import Arms
+from devrobo.robot.trajectory import Trajectory
+from devrobo.scenarios.book.hands import UP
+from devrobo.sim.startup import simulate
+from devrobo_nodes.ros_robot import RosRobot
+
+GAZEBO = pytest.mark.gazebo
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        "mujoco library",
+        "mujoco topics",
+        pytest.param("gazebo library", marks=GAZEBO),
+        pytest.param("gazebo topics", marks=GAZEBO),
+    ],
+)
+def robot(request, tmp_path_factory):
+    backend, way = request.param.split()
+    cell = Cell(backend, memory=tmp_path_factory.mktemp("memory"))
+    if way == "library":
+        with simulate(cell) as simulation:
+            simulation.partner.place("spine_right")
+            yield simulation.robot
+    else:
+        with running(cell, only=["simulator"]) as graph:
+            graph.client.place("spine_right")
+            robot = RosRobot(graph.witness.node, cell.rig, backend)
+            robot.connect(60)
+            yield robot
+
+
+@pytest.fixture
+def arms(robot, scenario):
+    arms = Arms(robot)
+    scenario.park(arms)
+    arms.tare()
+    return arms
+
+
+def above_table(arms, height=0.04):
+    """Bring the right hand down over bare table."""
+    pose = arms.pose("right").shifted([0, -0.1, 0])
+    low = pose.shifted((height - pose.position[2]) * UP)
+    arms.move({"right": [pose, low]})
+    return low
+
+
+def failure(code, action, *arguments):
+    with pytest.raises(DevroboError) as caught:
+        action(*arguments)
+    assert caught.value.code is code, caught.value
+    return str(caught.value)
+
+
+def rests(arms):
+    before = arms.guard.look()
+    arms.wait(0.3)
+    return np.abs(arms.guard.reading.positions - before.positions).max() < 0.01
+
+
+def test_readings_come_once_a_period_in_the_rigs_order(robot, arms):
+    with arms.recording() as trace:
+        arms.wait(0.5)
+    assert np.median(np.diff(trace().times)) == pytest.approx(robot.rig.period, rel=0.05)
+    assert np.allclose(arms.guard.reading.positions, robot.rig.home, atol=0.01)
+
+
+def test_a_free_hand_feels_nothing_whichever_way_it_points(arms):
+    pose = arms.pose("left").shifted(0.1 * UP)
+    tilt = np.array([[1, 0, 0], [0, 0.8, 0.6], [0, -0.6, 0.8]])
+    arms.move({"left": replace(pose, rotation=tilt @ pose.rotation)})
+    arms.wait(0.3)
+    assert np.linalg.norm(arms.feel("left")) < 0.8
+
+
+def test_fingertips_reach_their_targets_within_the_speed_limits(robot, arms):
+    targets = {arm: arms.pose(arm).shifted([0.1, 0, 0.15]) for arm in robot.rig.arms}
+    start = arms.guard.look()
+    arms.move(targets, speed=100)
+    end = arms.guard.reading
+    arms.wait(0.3)
+
+    top_speeds = [robot.rig.model.limits[joint].velocity for joint in robot.rig.joints]
+    assert (np.abs(end.positions - start.positions) / (end.time - start.time) < top_speeds).all()
+    for arm, target in targets.items():
+        assert np.allclose(arms.pose(arm).position, target.position, atol=0.002)
+
+
+def test_a_hand_takes_its_postures(robot, arms):
+    hand = robot.rig.arm("right").hand
+    arms.move({"right": replace(arms.pose("right").shifted(0.1 * UP), posture="open")})
+    arms.wait(0.3)
+    reached = arms.guard.reading.positions[robot.rig.span(hand)]
+    assert np.allclose(reached, hand.posture("open"), atol=0.02)
+
+
+def touch_book_from_above(arms):
+    over = replace(arms.pose("right"), position=np.array([0.44, -0.02, 0.08]))
+    arms.move({"right": over})
+    assert arms.touch({"right": over.shifted(-0.06 * UP)}, force=5, speed=0.03)
+    return replace(over, position=arms.pose("right").position)
+
+
+def test_contact_ends_a_guarded_touch_and_an_offset_sets_the_force(arms):
+    contact = touch_book_from_above(arms)
+    assert 0.036 < contact.position[2] - arms.rig.arm("right").hand.tip_radius + 0.001 < 0.046
+
+    arms.move({"right": contact.pressing(-15 * UP)})
+    arms.wait(0.2)
+    assert arms.feel("right")[2] == pytest.approx(15, abs=4)
+
+
+def test_contact_is_felt_as_soon_by_a_slow_reader_as_by_a_quick_one(
+    robot, arms, scenario, monkeypatch
+):
+    def overshoot():
+        with arms.recording() as trace:
+            touch_book_from_above(arms)
+            arms.wait(0.2)
+        scenario.park(arms)
+        return np.abs(trace().wrenches[:, 8]).max()
+
+    def slow_read():
+        time.sleep(0.015)  # Slower than real time, as on a machine that is overloaded.
+        return read()
+
+    quick, read = overshoot(), robot.read
+    monkeypatch.setattr(robot, "read", slow_read)
+    assert overshoot() == pytest.approx(quick, abs=6)
+
+
+def test_excess_contact_force_stops_the_arm_and_relieves_it(arms):
+    contact = touch_book_from_above(arms)
+    crushing = contact.shifted(-0.025 * UP).pressing(-arms.rig.limits.force * UP)
+
+    message = failure(ErrorCode.EXCESS_FORCE, arms.move, {"right": crushing}, 0.01)
+
+    assert "right wrist" in message
+    assert rests(arms)
+    assert np.linalg.norm(arms.feel("right")) < arms.rig.limits.force / 2
+
+
+def test_a_touch_that_meets_nothing_says_so(arms):
+    assert not arms.touch({"right": above_table(arms).shifted(-0.015 * UP)}, force=5)
+
+
+def test_an_interrupt_stops_the_arm_short(robot, arms, monkeypatch):
+    start, read = arms.pose("left"), robot.read
+    moment = arms.guard.look().time + 0.7
+
+    def read_and_interrupt():
+        if (reading := read()).time > moment:
+            arms.guard.interrupt(DevroboError(ErrorCode.CANCELLED, "Enough."))
+        return reading
+
+    monkeypatch.setattr(robot, "read", read_and_interrupt)
+    failure(ErrorCode.CANCELLED, arms.move, {"left": start.shifted(0.3 * UP)}, 0.15)
+    monkeypatch.undo()
+    arms.guard.resume()
+
+    assert rests(arms)
+    assert 0.03 < arms.pose("left").position[2] - start.position[2] < 0.12
+
+
+@pytest.mark.parametrize(
+    ("offset", "expected"),
+    [
+        ([0, 0, -0.2], "table"),
+        ([0, 0.33, 0], "left_"),
+        ([1, 0, 0], "cannot reach"),
+        ([np.nan, 0, 0], "not finite"),
+    ],
+)
+def test_an_unsafe_motion_is_never_started(robot, arms, offset, expected):
+    target = arms.pose("right").shifted(offset)
+    assert expected in failure(ErrorCode.UNSAFE_MOTION, arms.move, {"right": target})
+    assert np.allclose(arms.guard.look().positions, robot.rig.home, atol=0.01)
+
+
+def test_a_trajectory_that_starts_elsewhere_is_never_sent(robot, arms):
+    elsewhere = np.tile(robot.rig.home + 0.3, (2, 1))
+    jump = Trajectory(robot.rig.joints, np.array([0.0, 1.0]), elsewhere)
+    assert "not at the start" in failure(ErrorCode.CONTROLLER_FAULT, arms.guard.run, jump)
+    assert rests(arms)
