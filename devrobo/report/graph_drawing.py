@@ -23,7 +23,7 @@ FILL = LinearSegmentedColormap.from_list("success", ["#f1f3f5", SUCCESS])
 def draw_graph(graph: Graph) -> Figure:
     """States filled by the skill's success in them, and the arrows that it uses in bold."""
     places = _ring(graph) if graph.is_ring else _trees(graph)
-    corners = np.array(list(places.values()) or [(0, 0)])
+    corners = np.array(list(places.values()) or [np.zeros(2)])
     (left, bottom), (right, top) = corners.min(axis=0) - MARGIN, corners.max(axis=0) + MARGIN
     figure, spare = Figure((WIDTH_INCHES, top - bottom)), (WIDTH_INCHES - right + left) / 2
     axes = figure.add_axes((0, 0, 1, 1), xlim=(left - spare, right + spare), ylim=(bottom, top))

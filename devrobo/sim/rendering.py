@@ -14,7 +14,8 @@ from devrobo.sim.film import FRAME_SECONDS
 from devrobo.sim.scenery import Scene
 from devrobo.skills.scenario import Scenario
 
-WIDTH, HEIGHT = 640, 400
+WIDTH, HEIGHT = 960, 600
+SHOWN_SIZE = 640, 400  # Without a GPU, shrinking smooths edges more cheaply than multisampling.
 SPEED_UP = 3
 MOST_PICTURES = 160
 LONGEST_PICTURE_MS = 90  # A long film runs faster, and not in jerks.
@@ -38,7 +39,8 @@ def main(newest: Callable[[], Any], rig: str, scenario: str, descriptor: str) ->
         for frame in frames:
             scene.pose(frame)
             renderer.update_scene(scene.data, camera)
-            pictures.append(Image.fromarray(renderer.render()))
+            picture = Image.fromarray(renderer.render())
+            pictures.append(picture.resize(SHOWN_SIZE, Image.Resampling.HAMMING))
 
     milliseconds = min(round(1000 * stride * FRAME_SECONDS / SPEED_UP), LONGEST_PICTURE_MS)
     durations = [milliseconds] * len(pictures)
@@ -52,6 +54,6 @@ def main(newest: Callable[[], Any], rig: str, scenario: str, descriptor: str) ->
             duration=durations,
             loop=0,
             quality=66,
-            method=3,
+            method=2,
             kmax=1,  # Whole pictures: storing only what changed leaves ghosts and saves little.
         )

@@ -79,7 +79,7 @@ def _dress(spec: mujoco.MjSpec, centre: Array) -> None:
     visual = spec.visual
     visual.global_.fovy, visual.map.znear = FIELD_OF_VIEW, 0.1
     # Sparing, because without a GPU each facet and each pixel of shadow costs time.
-    visual.quality.shadowsize, visual.quality.offsamples = 1024, 4
+    visual.quality.shadowsize, visual.quality.offsamples = 1024, 0
     visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 18, 9, 1
     visual.map.shadowscale = 0.26
 
