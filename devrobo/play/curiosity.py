@@ -6,45 +6,58 @@ import numpy as np
 
 from devrobo.play.knowledge import Array, Knowledge
 from devrobo.play.policy import option_values
+from devrobo.play.priors import SUCCESS_RATES
 
 DETOUR = 0.3  # What it costs a policy to pass through every state. It makes shortcuts count.
 HOPE = 0.5  # The share of what a state lacks that later play is expected to supply.
-CHECK = 0.5  # The weight of doubt in a step on which the policy relies.
-FIRST_SUCCESS = 2.0  # A state that suits the skill helps other states too.
-NEGLIGIBLE = 0.004  # An experiment that promises less is not worth the robot's time.
+NEGLIGIBLE = 0.004  # A discovery that promises less is not worth the robot's time.
+TOLERATED = 0.003  # The doubt that may remain in a step on which the policy relies.
+CHECK = 0.5  # The weight of that doubt, against the promise of a discovery.
+DEAD_END = 0.05  # The odds that nothing leaves a state, before anything is tried in it.
 PATIENCE = 0.75  # The share of an experiment's worth that is left if it comes one action later.
-PLACEMENT = 2.5  # What a new placement costs, in robot actions, with the reading that it needs.
+PLACEMENT = 3.5  # What a new placement costs, in robot actions, with the reading that it needs.
+
+
+def _way_out(knowledge: Knowledge) -> Array:
+    """The chance that a state is no dead end, which falls as behaviours idle there alone."""
+    stays = np.einsum("sbs->sb", knowledge.transitions)
+    log_odds = np.log(DEAD_END) + np.log(stays / stays.mean(axis=0)).sum(axis=1)
+    odds: Array = np.exp(np.minimum(log_odds, 3.0))
+    return 1 / (1 + odds)
 
 
 @lru_cache(maxsize=4)
 def experiment_gains(knowledge: Knowledge) -> Array:
     """How much trying each [state, option] promises to improve the policy; 0 if too little."""
-    count = len(knowledge.states)
+    count, ideal = len(knowledge.states), max(SUCCESS_RATES)
     step_cost = DETOUR / count
     values = option_values(knowledge, step_cost)[-1]
     value = values.max(axis=1)
-
-    # An experiment may discover something better than the policy...
-    hoped = (1 - step_cost) * (value + HOPE * (1 - value))
-    improvement = np.maximum(hoped - value[:, None], 0.0) * (1 - np.eye(count))
-    gains = np.empty_like(values)
-    gains[:, :-1] = (knowledge.transition_doubt @ improvement[:, :, None])[:, :, 0]
-    gains[:, -1] = FIRST_SUCCESS * knowledge.success_doubt * (1 - value)
-
-    # ...or expose a mistake in it.
-    doubt = np.column_stack([knowledge.transition_doubt.max(axis=2), knowledge.success_doubt])
-    relied_on = np.arange(count), values.argmax(axis=1)
-    gains[relied_on] = np.maximum(gains[relied_on], CHECK * doubt[relied_on] * value)
-
     occurs = (knowledge.starts[:, None] * knowledge.reach).max(axis=0)
-    gains *= occurs[:, None]
-    return np.where(gains > NEGLIGIBLE, gains, 0.0)
+
+    # A behaviour may lead somewhere better than the policy does.
+    hoped = (1 - step_cost) * (value + HOPE * (ideal - value))
+    improvement = np.maximum(hoped - value[:, None], 0.0) * (1 - np.eye(count))
+    by_running = (knowledge.transition_doubt @ improvement[:, :, None])[:, :, 0]
+    # An attempt may succeed on the spot, and the first state in which one does serves them all.
+    for_all = HOPE * count * (ideal - value.max())
+    by_attempting = knowledge.success_doubt * (ideal - value + for_all)
+    gains: Array = np.column_stack([by_running, by_attempting]) * occurs[:, None]
+    gains[gains < NEGLIGIBLE] = 0.0
+    gains[:, :-1] *= _way_out(knowledge)[:, None]  # A likely dead end is searched too, but last.
+
+    # And what the policy relies on may be a mistake.
+    relied_on = np.arange(count), values.argmax(axis=1)
+    doubt = np.column_stack([knowledge.transition_doubt.max(axis=2), knowledge.success_doubt])
+    risk = doubt[relied_on] * occurs
+    gains[relied_on] = np.maximum(gains[relied_on], CHECK * value * risk * (risk > TOLERATED))
+    return gains
 
 
 def exploration_values(knowledge: Knowledge) -> tuple[Array, float]:
     """The worth for learning of each [state, option], and of asking for a new placement.
 
-    A behaviour is worth the experiment that it is, or the one to which it leads.
+    An option is worth the experiment that it is, and the best one to which it leads.
     """
     gains = experiment_gains(knowledge)
     count = len(gains)
@@ -56,6 +69,5 @@ def exploration_values(knowledge: Knowledge) -> tuple[Array, float]:
         previous, interest = interest, np.maximum(here, travel.max(axis=1, initial=0.0))
         if (interest <= 1.01 * previous).all():
             break
-    values = gains.copy()
-    values[:, :-1] = np.maximum(gains[:, :-1], travel)
-    return values, float(placements @ interest)
+    placement = float(placements @ interest)
+    return gains + np.column_stack([travel, np.full(count, PATIENCE * placement)]), placement

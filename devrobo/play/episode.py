@@ -9,7 +9,8 @@ from devrobo.play.policy import ACTION_COST, option_values
 from devrobo.play.sensing import Readings
 from devrobo.play.vocabulary import Vocabulary
 
-SURE = 0.85  # An experiment from a state less certain than this would teach the wrong thing.
+SURE = 0.9  # An experiment from a state less certain than this would teach the wrong thing.
+LOST = 0.7  # From a state less certain than this, no plan is carried through without a reading.
 
 
 class Episode:
@@ -47,7 +48,7 @@ class Episode:
         """Carry the belief through a behaviour, by what was known before it ran."""
         belief = self.belief
         if self.learning:
-            self._awaits_outcome = belief @ experiment_gains(knowledge)[:, behaviour] > 0.002
+            self._awaits_outcome = bool(experiment_gains(knowledge)[belief.argmax(), behaviour])
         else:
             # Nothing is learned, so a guess that led back here would look as good as before.
             doubt = knowledge.transition_doubt[:, behaviour].sum(axis=1)
@@ -79,14 +80,19 @@ class Episode:
         """The choice most likely to end in success within the actions that are left."""
         belief, spare = self.belief, self._max_actions - self.actions - 1
         values = option_values(knowledge)
-        worth = belief @ (values[min(spare, len(values) - 1)] * self._promise)
+
+        def within(behaviours: int) -> Array:
+            table: Array = values[min(behaviours, len(values) - 1)]
+            return table * self._promise
+
+        worth = belief @ within(spare)
         if spare > 0:
-            informed = belief @ (values[min(spare - 1, len(values) - 1)] * self._promise).max(
-                axis=1
-            )
-            if informed * (1 - ACTION_COST) > worth.max():
-                if action := self._readings.most_telling():
-                    return Sense(action)
+            # When the state is anyone's guess, a reading is needed sooner or later anyway.
+            needed = belief.max() < LOST and spare > 1
+            informed = belief @ within(spare if needed else spare - 1).max(axis=1)
+            doubt_matters = informed * (1 - ACTION_COST) > worth.max()
+            if doubt_matters and (action := self._readings.most_telling()):
+                return Sense(action)
         return self._option(int(worth.argmax()))
 
     def _option(self, index: int) -> Choice:

@@ -53,6 +53,7 @@ class EnvironmentModel:
         self._skills: dict[str, Posterior] = {}
         self._start_log_odds = np.full(count, START_LOG_ODDS)
         self._snapshots: dict[str, Knowledge] = {}
+        self._readings: Readings
         self._begin()
 
     def observe(self, event: Event) -> None:
@@ -117,7 +118,7 @@ class EnvironmentModel:
         del self._recent[0]
 
     def _end_episode(self, verdict: Array | float = 1.0) -> Array:
-        """Settle the episode given p(verdict | last state); return the belief before the verdict."""
+        """Settle the episode given p(verdict | last state), and return the belief before it."""
         self._note_placement()
         self._behaviours, belief = self._review(len(self._recent), verdict)
         self._begin()

@@ -8,7 +8,7 @@ import numpy as np
 from devrobo.play.knowledge import Array, Knowledge
 
 ACTION_COST = 0.003  # The share of the chance of success that saving a robot action is worth.
-CAUTION = 0.4  # The share of its promise that a wholly unknown step forfeits.
+CAUTION = 0.25  # The share of its promise that a wholly unknown step forfeits.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,235 @@
+"""The default player, in small worlds given as tables."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from devrobo.errors import BadInputError, UnknownNameError
+from devrobo.play import Attempted, Began, EnvironmentModel, Player, Ran, frozen_policy
+
+TURNS = {"quarter": "bcda", "half": "cdab", "three_quarters": "dabc"}
+SENSING = {"slide": 0.97}
+repeatable = settings(derandomize=True, deadline=None, database=None, max_examples=15)
+
+
+class Cancelled(Exception):
+    pass
+
+
+class Table:
+    """The states are letters, of which "a" is good. A behaviour lists where each one leads."""
+
+    def __init__(self, effects, seed=0, noise=0.0, states="abcd"):
+        self.effects, self.noise, self.states = dict(effects), noise, list(states)
+        self.random, self.log, self.cancel_at = random.Random(seed), [], None
+
+    def place(self, state=None):
+        self.state = state or self.random.choice(self.states)
+        return self
+
+    def sense(self, action):
+        self.note(action)
+        return self.random.choice(self.states) if self.slips() else self.state
+
+    def run(self, behaviour):
+        self.note(behaviour)
+        if not self.slips():
+            self.state = self.effects[behaviour][self.states.index(self.state)]
+
+    def attempt(self):
+        self.note("attempt")
+        return self.state == "a" and not self.slips()
+
+    def note(self, action):
+        if len(self.log) == self.cancel_at:
+            self.cancel_at = None
+            raise Cancelled
+        self.log.append(action)
+
+    def slips(self):
+        return self.random.random() < self.noise
+
+
+class LoggingModel:
+    def __init__(self):
+        self.inner = EnvironmentModel(list("abcd"), list(TURNS), SENSING)
+        self.events, self.asked = [], 0
+
+    def observe(self, event):
+        self.events.append(event)
+        self.inner.observe(event)
+
+    def knowledge(self, skill):
+        self.asked += 1
+        return self.inner.knowledge(skill)
+
+
+def player_for(world, sensing=SENSING, **options):
+    return Player(world.states, list(world.effects), sensing, **options)
+
+
+def played(world, player=None, limit=400):
+    player, limit = player or player_for(world), len(world.log) + limit
+    while not player.finished:
+        player.rollout(world.place())
+        assert len(world.log) < limit, "play does not end"
+    return player
+
+
+def solved(player, world):
+    """The states from which the frozen policy leads to the good one."""
+    ends = {}
+    for start, preparation in frozen_policy(player.knowledge()).items():
+        ends[start] = start
+        for behaviour in preparation.behaviours:
+            ends[start] = world.effects[behaviour][world.states.index(ends[start])]
+    return {start for start, end in ends.items() if end == "a"}
+
+
+def test_the_book_is_learned_and_play_ends_by_itself():
+    worlds = [Table(TURNS, seed, noise=0.02) for seed in range(20)]
+    assert all(solved(played(world), world) == set("abcd") for world in worlds)
+    assert 35 <= sorted(len(world.log) for world in worlds)[10] <= 55
+
+
+@repeatable
+@given(st.lists(st.text("abcde", min_size=5, max_size=5), max_size=3), st.integers(0, 99))
+def test_play_ends_with_every_solvable_state_solved(tables, seed):
+    world = Table({f"b{i}": table for i, table in enumerate(tables)}, seed, states="abcde")
+    solvable = {"a"}
+    for _ in world.states:
+        solvable |= {
+            s for t in tables for s, end in zip("abcde", t, strict=True) if end in solvable
+        }
+    assert solved(played(world), world) == solvable
+
+
+def test_it_composes_the_turns_that_it_lacks():
+    world = Table({"quarter": "bcda", "wave": "abcd"})
+    player = played(world)
+    assert frozen_policy(player.knowledge())["b"].behaviours == ("quarter",) * 3
+    assert all(player.perform(world.place(state), max_actions=6).success for state in "abcd")
+
+
+def test_it_moves_itself_out_of_a_mastered_state():
+    world = Table(TURNS)
+    player = player_for(world)
+    for _ in range(6):
+        player.rollout(world.place("a"))
+    assert solved(player, world) == set("abcd")
+
+
+def test_it_recovers_when_a_behaviour_stops_working():
+    world = Table(TURNS)
+    player = played(world)
+    world.effects[frozen_policy(player.knowledge())["d"].behaviours[0]] = "abcd"
+    for _ in range(3):
+        player.rollout(world.place("d"))
+    assert solved(played(world, player), world) == set("abcd")
+
+
+def test_it_senses_differently_when_a_reading_is_unknown():
+    world = Table(TURNS)
+    player = played(world, player_for(world, {"slide": 0.97, "poke": 0.9, "press": 0.25}))
+    sense = world.sense
+    world.sense = lambda action: {sense(action): 1.0} if action == "poke" else None
+    assert all(player.perform(world.place(state)).success for state in "abcd")
+    assert "press" not in world.log
+
+
+def test_with_nothing_learned_a_performance_simply_attempts():
+    world = Table(TURNS)
+    player = player_for(world)
+    assert player.perform(world.place("a")).success
+    assert world.log == ["attempt"]
+    assert not player.finished
+
+
+@repeatable
+@given(st.lists(st.tuples(st.booleans(), st.integers(1, 12)), max_size=12), st.integers(0, 99))
+def test_an_episode_keeps_its_limit_and_ends_with_at_most_one_attempt(episodes, seed):
+    world = Table(TURNS, seed, noise=0.2)
+    player = player_for(world, seed=seed)
+    for learning, limit in episodes:
+        world.log.clear()
+        result = (player.rollout if learning else player.perform)(world.place(), limit)
+        assert 1 <= result.actions == len(world.log) <= limit
+        assert "attempt" not in world.log[:-1]
+        assert result.attempted == (world.log[-1] == "attempt")
+        assert learning or result.attempted
+
+
+def test_performing_leaves_later_learning_unchanged():
+    quiet, busy = Table(TURNS, noise=0.05), Table(TURNS, noise=0.05)
+    undisturbed, disturbed = player_for(quiet), player_for(busy)
+    for seed in range(10):
+        undisturbed.rollout(quiet.place())
+        disturbed.perform(Table(TURNS, seed, noise=0.3).place())
+        disturbed.rollout(busy.place())
+    assert quiet.log == busy.log
+
+
+@repeatable
+@given(st.integers(0, 30))
+def test_after_a_cancel_a_player_rebuilt_from_the_log_plays_on_alike(cancel_at):
+    world, model = Table(TURNS), LoggingModel()
+    world.cancel_at = cancel_at
+    player = player_for(world, model=model)
+    with pytest.raises(Cancelled):
+        played(world, player)
+    assert sum(event != Began() for event in model.events) == cancel_at
+
+    rebuilt = player_for(world)
+    for event in model.events:
+        rebuilt.model.observe(event)
+    one, other = Table(TURNS, seed=1), Table(TURNS, seed=1)
+    assert solved(played(one, player), one) == solved(played(other, rebuilt), other) == set("abcd")
+    assert one.log == other.log
+
+
+def test_the_model_is_asked_once_an_action_in_play_and_once_in_a_performance():
+    world, model = Table(TURNS), LoggingModel()
+    player = player_for(world, model=model)
+    for _ in range(8):
+        player.rollout(world.place())
+    assert model.asked <= len(world.log) + 8
+    model.asked = 0
+    player.perform(world.place("c"))
+    assert model.asked == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"states": ["a"]},
+        {"states": "ab"},
+        {"states": ["a", "a"]},
+        {"behaviours": [""]},
+        {"behaviours": None},
+        {"sensing": {}},
+        {"sensing": {"slide": 1.5}},
+        {"sensing": {"slide": float("nan")}},
+        {"seed": -1},
+    ],
+)
+def test_bad_arguments_are_refused(change):
+    with pytest.raises(BadInputError):
+        Player(**{"states": ["a", "b"], "behaviours": ["flip"], "sensing": SENSING} | change)
+
+
+def test_misuse_is_refused():
+    world = Table(TURNS).place()
+    player = player_for(world)
+    with pytest.raises(BadInputError, match="max_actions"):
+        player.rollout(world, max_actions=0)
+    with pytest.raises(BadInputError, match="begin"):
+        player.observe(Ran("half"))
+    player.begin(learning=True)
+    with pytest.raises(UnknownNameError, match="quarter, half"):
+        player.observe(Ran("fly"))
+    with pytest.raises(UnknownNameError, match="skill"):
+        player.observe(Attempted("another", True))
+    with pytest.raises(BadInputError, match="same order"):
+        Player(["b", "a", "c", "d"], list(TURNS), SENSING, model=player.model).rollout(world)
