@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -60,12 +61,13 @@ def few_shot_splits(labels: Labels, draws: int, seed: int) -> Iterator[Split]:
         yield train, np.setdiff1d(np.arange(len(labels)), train)
 
 
-def measure(method: str, traces: list[Floats], labels: Labels, splits: list[Split]) -> Figures:
+def measure(traces: list[Floats], labels: Labels, splits: list[Split]) -> dict[str, Figures]:
     """Return mean accuracy and median times, which pass over the first call's compilation."""
     shortest = min(len(trace) for trace in traces)
     cut = np.array([trace[:shortest].T for trace in traces])  # The peers need equal lengths.
-    results = defaultdict(list)
-    for train, test in splits:
+    by_method: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in METHODS}
+    # Methods take turns on each split, so that a change in the machine's load hits them alike.
+    for (train, test), (method, results) in product(splits, by_method.items()):
         known, unseen = (
             [traces[index] for index in part] if method == OURS else cut[part]
             for part in (train, test)
@@ -82,8 +84,11 @@ def measure(method: str, traces: list[Floats], labels: Labels, splits: list[Spli
             results["confidence"].append(model.predict_proba(unseen).max(axis=1).mean())
             results["unknown"].append(model.is_unknown(unseen).mean())
     return {
-        name: float(np.median(values) if name.endswith("ms") else np.mean(values))
-        for name, values in results.items()
+        method: {
+            name: float(np.median(values) if name.endswith("ms") else np.mean(values))
+            for name, values in results.items()
+        }
+        for method, results in by_method.items()
     }
 
 
@@ -117,7 +122,7 @@ def main() -> None:
             f"{FEW} a class": list(few_shot_splits(labels, args.draws, args.seed)),
         }
         for protocol, splits in protocols.items():
-            figures = {method: measure(method, traces, labels, splits) for method in METHODS}
+            figures = measure(traces, labels, splits)
             results[protocol].append(figures)
             for method, values in figures.items():
                 text = "  ".join(f"{key} {value:.3f}" for key, value in values.items())
