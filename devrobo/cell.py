@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from devrobo.errors import UnknownNameError
+from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.location import default_folder
 from devrobo.memory.writer import MemoryWriter
 from devrobo.robot.rig import DEFAULT_RIG, Rig
 from devrobo.skills.scenario import Scenario
 
-BACKENDS = ("mujoco", "gazebo")
+SIMULATORS = ("mujoco", "gazebo")
+BACKENDS = (*SIMULATORS, "mock")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Cell:
     world: Path | None = None
 
     def __post_init__(self) -> None:
+        if self.backend == "real":
+            raise BadInputError("This devrobo cannot drive a real rig yet. Choose a simulator.")
         if self.backend not in BACKENDS:
             raise UnknownNameError("backend", self.backend, BACKENDS)
 
@@ -52,6 +55,11 @@ class Cell:
         """Where the memory is."""
         folder = self.memory or default_folder(self.scenario.name, self.rig.name, self.backend)
         return folder.expanduser().absolute()
+
+    @property
+    def has_sim_time(self) -> bool:
+        """Whether robot time comes from a simulator's clock."""
+        return self.backend in SIMULATORS
 
     @property
     def top_speed(self) -> float:

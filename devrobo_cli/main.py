@@ -7,7 +7,7 @@ import sys
 import typer
 
 from devrobo.errors import DevroboError
-from devrobo_cli import demo, do, haptics, place, play, report, status, stop, up
+from devrobo_cli import demo, do, graph, haptics, place, play, report, status, stop, up
 from devrobo_cli.output import print_result
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, up, play, do, place, stop, status, report):
+for module in (demo, up, play, do, place, stop, status, report, graph):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 app.add_typer(haptics.app, name="haptics")
 

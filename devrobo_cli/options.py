@@ -19,6 +19,13 @@ Namespace = Annotated[
 Network = Annotated[
     bool, typer.Option("--network", help="Let ROS discovery reach beyond this machine.")
 ]
+Memory = Annotated[
+    Path | None, typer.Option(help="Keeps what is learned. By default, a folder of your own.")
+]
+Speed = Annotated[
+    float, typer.Option(min=0, max=1e6, help="Simulate no faster than this many times real time.")
+]
+World = Annotated[Path | None, typer.Option(resolve_path=True, help="An SDF world for Gazebo.")]
 StoredMemory = Annotated[
     Path | None,
     typer.Option("--memory", help="Read this memory folder, and not the running executor's."),

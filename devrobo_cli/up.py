@@ -2,10 +2,6 @@
 
 import time
 from contextlib import suppress
-from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from devrobo_cli import options
 from devrobo_cli.output import JsonFlag, print_result
@@ -15,15 +11,11 @@ def up(
     scenario: options.Scenario,
     backend: options.Backend = "mujoco",
     rig: options.Rig = "lwr4",
-    memory: Annotated[
-        Path | None, typer.Option(help="Keeps what is learned. By default, a folder of your own.")
-    ] = None,
+    memory: options.Memory = None,
     seed: options.Seed = 0,
     view: options.View = False,
-    speed: Annotated[
-        float, typer.Option(min=0, help="Simulate no faster than this many times real time.")
-    ] = 0,
-    world: Annotated[Path | None, typer.Option(help="An SDF world for Gazebo.")] = None,
+    speed: options.Speed = 0,
+    world: options.World = None,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
     network: options.Network = False,
     as_json: JsonFlag = False,

@@ -105,7 +105,7 @@ class Client:
         )
 
     def place(self, state: str | None = None) -> str:
-        """Have the partner place the object anew, in a given state or in any. Returns its answer."""
+        """Have the object placed anew, in a given state or in any. Returns the partner's word."""
         return str(self.call(PlaceObject, names.PLACE_OBJECT, state=state or "").message)
 
     def stop(self) -> str:

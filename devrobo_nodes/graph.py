@@ -1,57 +1,67 @@
 """The one description of the node graph, which `devrobo up` and the launch file both read."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
 from pathlib import Path
 
 from devrobo.cell import Cell
 from devrobo.config import find_config
-from devrobo_nodes import names
+from devrobo.errors import BadInputError
+from devrobo_nodes import names, upstream
 from devrobo_nodes.discovery import discovery_environment, normalise_namespace
 from devrobo_nodes.parameters import Value
+from devrobo_nodes.specs import Graph, own_node
+
+CONTROL_PACKAGES = {"controller_manager", "joint_trajectory_controller", "robot_state_publisher"}
+GAZEBO_PACKAGES = CONTROL_PACKAGES | {"gz_ros2_control", "ros_gz_bridge", "ros_gz_sim"}
 
 
-@dataclass(frozen=True)
-class NodeSpec:
-    """One process of the graph."""
-
-    name: str
-    parameters: dict[str, Value]
-
-
-@dataclass(frozen=True)
-class Graph:
-    """The nodes, in the order in which they should end, and what they all share."""
-
-    namespace: str
-    memory: Path
-    nodes: list[NodeSpec]
-    remappings: list[tuple[str, str]]
-    environment: dict[str, str]
-
-
-def describe(cell: Cell, namespace: str = names.DEFAULT_NAMESPACE, network: bool = False) -> Graph:
+def describe(
+    cell: Cell,
+    namespace: str = names.DEFAULT_NAMESPACE,
+    network: bool = False,
+    packages: Collection[str] = (),
+    files: Path = Path(),
+) -> Graph:
     """The graph for a cell. Bad input is refused here, before any process starts.
 
     Args:
         network: Whether other machines may discover the nodes.
+        packages: The ROS packages that it may use. With none it is devrobo's own nodes alone.
+        files: A folder for the config files that those packages need.
     """
     namespace = normalise_namespace(namespace)
+    if cell.backend == "mock" and (missing := CONTROL_PACKAGES - set(packages)):
+        raise BadInputError(
+            f"The mock backend needs `ros2 launch`, and the packages {', '.join(sorted(missing))}."
+        )
     cell.open_memory().close()
     rig, scenario = find_config("rig", cell.rig_name), find_config("scenario", cell.scenario_name)
-
-    memory: dict[str, Value] = {"use_sim_time": True, "memory": str(cell.folder)}
+    clock: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
+    memory = clock | {"memory": str(cell.folder)}
     robot: dict[str, Value] = {"backend": cell.backend, "rig": str(rig)}
-    scene = robot | {"scenario": str(scenario), "seed": cell.seed}
-    world = str(cell.world.expanduser().absolute()) if cell.world else ""
-    view: dict[str, Value] = {"speed": float(cell.speed), "gui": cell.gui, "world": world}
+    scene: dict[str, Value] = robot | {"scenario": str(scenario), "seed": cell.seed}
+
     nodes = [
-        NodeSpec("skill_executor", scene | memory),
-        NodeSpec("watchdog", robot | {"use_sim_time": True}),
-        NodeSpec("state_estimator", memory),
-        NodeSpec("environment_model", memory),
-        NodeSpec("simulator", scene | view),
+        own_node("skill_executor", scene | memory),
+        own_node("watchdog", robot | clock),
+        own_node("state_estimator", memory),
+        own_node("environment_model", memory),
     ]
     # Only one simulation can own the global clock and transforms: the one in the usual namespace.
     shared = [] if namespace == names.DEFAULT_NAMESPACE else ["/clock", "/tf", "/tf_static"]
     remappings = [(topic, namespace + topic) for topic in shared]
-    return Graph(namespace, cell.folder, nodes, remappings, discovery_environment(network))
+    graph = Graph(namespace, cell.folder, nodes, remappings, discovery_environment(network))
+
+    if cell.backend == "mock":
+        upstream.add_mock_control(graph, cell, files)
+    elif cell.backend == "gazebo" and GAZEBO_PACKAGES.issubset(packages):
+        upstream.add_gazebo_control(graph, cell, files, scene)
+    else:
+        world = str(cell.world.absolute()) if cell.world else ""
+        view: dict[str, Value] = {"speed": float(cell.speed), "gui": cell.gui, "world": world}
+        nodes.append(own_node("simulator", scene | view))
+        if "robot_state_publisher" in packages:
+            nodes.append(upstream.state_publisher(cell, cell.rig.model.urdf))
+    if "rviz2" in packages:
+        nodes.append(upstream.rviz(cell))
+    return graph

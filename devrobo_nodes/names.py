@@ -19,13 +19,12 @@ HALT = "halt"
 MARKERS = "markers"
 DIAGNOSTICS = "/diagnostics"
 
-SIMULATORS = ("mujoco", "gazebo")
 SIMULATED = "sim"
 
 
 def driver_topic(name: str, backend: str) -> str:
-    """A rig file's topic. A simulator's lies under `sim`, where no real controller listens."""
-    return f"{SIMULATED}/{name.lstrip('/')}" if backend in SIMULATORS else name
+    """A rig file's topic. Unless the rig is real it lies under `sim`, out of a real one's reach."""
+    return name if backend == "real" else f"{SIMULATED}/{name.lstrip('/')}"
 
 
 def trajectory_topic(controller: str, backend: str) -> str:

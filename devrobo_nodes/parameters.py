@@ -3,7 +3,7 @@
 Value = str | bool | int | float
 
 PARAMETERS: dict[str, tuple[Value, str]] = {
-    "backend": ("mujoco", "What stands behind the controllers: mujoco or gazebo."),
+    "backend": ("mujoco", "What stands behind the controllers: mujoco, gazebo or mock."),
     "rig": ("lwr4", "A shipped rig's name, or the path of a rig file."),
     "scenario": ("book", "A shipped scenario's name, or the path of a scenario file."),
     "memory": ("", "The folder that keeps what is learned."),
@@ -11,6 +11,7 @@ PARAMETERS: dict[str, tuple[Value, str]] = {
     "speed": (0.0, "The most simulated seconds a second during a motion; 0 for no limit."),
     "gui": (False, "Show the simulation in a window."),
     "world": ("", "An SDF world for Gazebo; empty for the shipped one."),
+    "world_name": ("lab", "The name of the running Gazebo world."),
     "lapse": (
         0.1,
         "Seconds of robot time that a motion may go unguarded before the arms are held.",

@@ -17,6 +17,7 @@ from devrobo_nodes.conversions import floats
 
 ANSWER_SECONDS = 20.0
 POLL_SECONDS = 0.01
+PARTNER = "playing partner"
 
 
 class Peers:
@@ -28,19 +29,19 @@ class Peers:
 
     def __init__(self, node: Node, check: Callable[[], None]) -> None:
         self._check = check
-        self._estimate = node.create_client(EstimateState, names.ESTIMATE_STATE)
-        self._survey = node.create_client(SurveySensing, names.SURVEY_SENSING)
-        self._knowledge = node.create_client(GetKnowledge, names.GET_KNOWLEDGE)
-        self._place = node.create_client(PlaceObject, names.PLACE_OBJECT)
+        self._estimate: Any = node.create_client(EstimateState, names.ESTIMATE_STATE)
+        self._survey: Any = node.create_client(SurveySensing, names.SURVEY_SENSING)
+        self._knowledge: Any = node.create_client(GetKnowledge, names.GET_KNOWLEDGE)
+        self._place: Any = node.create_client(PlaceObject, names.PLACE_OBJECT)
         self._servers = {
             self._estimate: "state_estimator",
             self._survey: "state_estimator",
             self._knowledge: "environment_model",
-            self._place: "playing partner",
+            self._place: PARTNER,
         }
 
     def absent(self) -> list[str]:
-        """Those that have not been discovered."""
+        """Those that have not been discovered, by name."""
         return sorted(
             {who for client, who in self._servers.items() if not client.service_is_ready()}
         )

@@ -9,7 +9,8 @@ from typing import NoReturn
 from devrobo.errors import DevroboError, UnknownNameError
 
 NODES = {
-    "simulator": "devrobo_nodes.simulator:Simulator",
+    "simulator": "devrobo_nodes.simulator.node:Simulator",
+    "partner": "devrobo_nodes.simulator.partner:PartnerNode",
     "watchdog": "devrobo_nodes.watchdog:Watchdog",
     "state_estimator": "devrobo_nodes.state_estimator:StateEstimatorNode",
     "environment_model": "devrobo_nodes.environment_model:EnvironmentModelNode",
@@ -19,7 +20,7 @@ ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class Shutdown:
-    """Notes the first ending signal and ignores the rest, so that a clean exit is never cut short."""
+    """Notes the first ending signal and ignores the rest, which would cut a clean exit short."""
 
     def __init__(self) -> None:
         self.requested = False

@@ -19,7 +19,7 @@ from devrobo_nodes import names
 from devrobo_nodes.goals import Goals
 from devrobo_nodes.markers import Caption
 from devrobo_nodes.node import SPIN_SECONDS, DevroboNode
-from devrobo_nodes.peers import Peers
+from devrobo_nodes.peers import PARTNER, Peers
 from devrobo_nodes.process import Shutdown
 from devrobo_nodes.ros_robot import RosRobot
 from devrobo_nodes.streams import newest
@@ -43,7 +43,7 @@ class SkillExecutor(DevroboNode):
 
         self._robot = RosRobot(self, cell.rig, backend)
         peers = Peers(self, lambda: self._guard.raise_if_interrupted())
-        self._wait_for(peers)
+        self._wait_for(peers, optional=() if cell.has_sim_time else (PARTNER,))
         arms = Arms(self._robot)
         self._guard = arms.guard
         self._learner = Learner(arms, cell.scenario, self._memory, peers, peers, peers, seed)
@@ -65,10 +65,14 @@ class SkillExecutor(DevroboNode):
         if not self._goals.current:
             self._memory.close()
 
-    def _wait_for(self, peers: Peers) -> None:
+    def _wait_for(self, peers: Peers, optional: tuple[str, ...]) -> None:
         self.health = DiagnosticStatus.WARN, "Waiting for the robot and the other nodes"
         deadline = time.monotonic() + START_SECONDS
-        while absent := peers.absent() + ["watchdog"] * (not self._watchdog_heard):
+        while True:
+            absent = [peer for peer in peers.absent() if peer not in optional]
+            absent += [] if self._watchdog_heard else ["watchdog"]
+            if not absent:
+                break
             if self.shutdown.requested or time.monotonic() > deadline:
                 raise DevroboError(
                     ErrorCode.PEER_LOST,

@@ -6,7 +6,7 @@ in a fast simulation. These use the wait set beneath it, as `rclpy.wait_for_mess
 
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -17,7 +17,7 @@ def newest(depth: int = 1) -> QoSProfile:
     return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
-class _NeverExecuted(ReentrantCallbackGroup):
+class _NeverExecuted(MutuallyExclusiveCallbackGroup):
     def can_execute(self, entity: Any) -> bool:
         return False
 

@@ -12,7 +12,7 @@ from typing import Self
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo_nodes.client import Client
 from devrobo_nodes.discovery import claim
-from devrobo_nodes.graph import Graph, NodeSpec
+from devrobo_nodes.specs import Graph, NodeSpec
 
 PR_SET_PDEATHSIG = 1
 EXIT_SECONDS = 6.0
@@ -80,9 +80,9 @@ class Supervisor:
 
     def _command(self, node: NodeSpec) -> list[str]:
         rules = [("__ns", self._graph.namespace), *self._graph.remappings]
-        command = [sys.executable, "-P", "-m", "devrobo_nodes", node.name, "--ros-args"]
+        command = [node.executable, *node.arguments, "--ros-args"]
         for source, target in rules:
             command += ["-r", f"{source}:={target}"]
-        for name, value in node.parameters.items():
+        for name, value in (node.parameters or {}).items():
             command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # JSON is YAML.
         return command

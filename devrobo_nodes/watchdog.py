@@ -87,7 +87,7 @@ class Watchdog(DevroboNode):
         return reply
 
     def _hold_arms(self, reason: str) -> bool:
-        """Repeat a hold, which a controller may drop, until the arms rest and the executor agrees."""
+        """Repeat a hold, which a controller may drop, until the arms and the executor rest."""
         self._halt.publish(String(data=reason))
         deadline = time.monotonic() + STOP_SECONDS
         holding = before = self._sample()

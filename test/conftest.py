@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from devrobo.cell import Cell
 
-# Set before any test starts ROS or Gazebo. A domain of its own keeps a run apart from its neighbours.
+# Set before any test starts ROS or Gazebo. A domain of its own keeps a run to itself.
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ["GZ_IP"] = "127.0.0.1"
 os.environ.setdefault("ROS_DOMAIN_ID", str(1 + os.getpid() % 100))

@@ -18,10 +18,12 @@ from sensor_msgs.msg import JointState
 
 from devrobo_nodes.client import Client
 from devrobo_nodes.conversions import to_seconds
-from devrobo_nodes.graph import Graph, describe
+from devrobo_nodes.graph import describe
+from devrobo_nodes.specs import Graph
 from devrobo_nodes.streams import newest
 from devrobo_nodes.supervisor import Supervisor
 
+NODES = ["skill_executor", "watchdog", "state_estimator", "environment_model", "simulator"]
 DEVROBO = [sys.executable, "-m", "devrobo_cli"]
 _numbers = itertools.count()
 

@@ -78,7 +78,7 @@ def test_a_broken_description_is_named(tmp_path):
 
 
 def test_an_unknown_name_lists_the_shipped_ones():
-    with pytest.raises(BadInputError, match="Unknown scenario 'bok'. Known: book"):
+    with pytest.raises(BadInputError, match=r"Unknown scenario 'bok'\. Known: book"):
         Scenario.load("bok")
 
 

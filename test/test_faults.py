@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from graphs import DEVROBO, devrobo, new_namespace, processes_in, running, wait_until
+from graphs import DEVROBO, NODES, devrobo, new_namespace, processes_in, running, wait_until
 from rclpy.action import ActionClient
 
 from devrobo.cell import Cell
@@ -17,7 +17,6 @@ from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.reader import MemoryReader
 from devrobo_msgs.action import ExecuteSkill
 from devrobo_nodes.client import Client
-from devrobo_nodes.process import NODES
 
 SKILL = "grasp_book"
 

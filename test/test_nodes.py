@@ -7,15 +7,17 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from action_msgs.srv import CancelGoal
 from diagnostic_msgs.msg import DiagnosticArray
-from graphs import devrobo, devrobo_json, running
+from graphs import NODES, devrobo, devrobo_json, running
 from rcl_interfaces.srv import DescribeParameters, ListParameters
 from rclpy.action import ActionClient
 from rclpy.qos import qos_profile_action_status_default
 from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image
 from visualization_msgs.msg import MarkerArray
 
 from devrobo.cell import Cell
@@ -25,7 +27,6 @@ from devrobo_msgs.action import ExecuteSkill, Play
 from devrobo_msgs.srv import FindPath, Judge
 from devrobo_nodes.client import Client
 from devrobo_nodes.parameters import PARAMETERS
-from devrobo_nodes.process import NODES
 
 SKILL = "grasp_book"
 FINAL = {GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_CANCELED, GoalStatus.STATUS_ABORTED}
@@ -191,6 +192,17 @@ def test_the_clock_diagnostics_and_markers_are_published(up):
         MarkerArray, "markers", bool, qos_profile_action_status_default
     )
     assert markers.markers[0].text
+
+
+def test_the_depth_camera_sees_the_book_on_the_table(up, rig):
+    up.client.place("spine_left")
+    up.client.do(SKILL)
+    [image, *_] = up.witness.listen(Image, f"sim/{rig.camera.depth}", bool)
+    [info, *_] = up.witness.listen(CameraInfo, f"sim/{rig.camera.info}", bool)
+    depth = np.frombuffer(image.data, np.float32).reshape(image.height, image.width)
+    middle = depth[round(info.k[5]), round(info.k[2])]
+    assert (image.encoding, image.header.frame_id) == ("32FC1", info.header.frame_id)
+    assert np.median(depth) - middle == pytest.approx(0.04, abs=0.006)
 
 
 def test_a_simulation_commands_nothing_outside_its_own_corner(up):

@@ -84,7 +84,9 @@ def learned(tmp_path_factory):
             record(memory, memory.next_episode(), Purpose.PERFORM, Kind.ATTEMPT, "lift")
         play(memory, 1)
     before = [Trial(state, state == "good", state != STATES[1], 1) for state in STATES]
-    Trials("lift", before, [Trial(state, True, True, 3) for state in STATES], 21).save(folder)
+    Trials("lift", before, [Trial(state, True, True, 3) for state in STATES], 21, 0, 60).save(
+        folder
+    )
     (folder / ANIMATION_FILE).write_bytes(b"pictures")
     with MemoryReader(folder) as memory:
         yield memory

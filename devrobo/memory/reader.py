@@ -64,6 +64,10 @@ class MemoryReader:
         """How many actions were begun for a purpose, failed ones included."""
         return int(self._rows("SELECT count(*) FROM actions WHERE purpose = ?", [purpose])[0][0])
 
+    def spent_learning(self) -> int:
+        """The robot actions of learning: haptic samples and play."""
+        return self.count(Purpose.SAMPLE) + self.count(Purpose.PLAY)
+
     def has_played(self, skill: str) -> bool:
         """Whether the skill, as it now is, has been attempted in play."""
         query = """SELECT 1 FROM actions WHERE purpose = ? AND kind = ? AND name = ?

@@ -19,12 +19,19 @@ class Trial:
 
 @dataclass(frozen=True)
 class Trials:
-    """A skill's trials before and after play, and the partner's placements during play."""
+    """A skill's trials before and after play.
+
+    Attributes:
+        placements: The partner's, during play.
+        actions_before: The robot actions of learning in the memory at the time of `before`.
+    """
 
     skill: str
     before: list[Trial]
     after: list[Trial]
     placements: int
+    actions_before: int
+    actions_after: int
 
     @property
     def agreement(self) -> float:
@@ -42,8 +49,8 @@ class Trials:
         if not (folder / TRIALS_FILE).is_file():
             return None
         stored = json.loads((folder / TRIALS_FILE).read_bytes())
-        before, after = ([Trial(**trial) for trial in stored[key]] for key in ("before", "after"))
-        return cls(stored["skill"], before, after, stored["placements"])
+        lists = {key: [Trial(**trial) for trial in stored[key]] for key in ("before", "after")}
+        return cls(**stored | lists)
 
 
 def success_rate(trials: list[Trial]) -> float:

@@ -119,10 +119,10 @@ class MemoryWriter(MemoryReader):
     def _carry_over(self, stored: Catalogue) -> None:
         wanted = self._catalogue
         for key in ("scenario", "rig", "backend"):
-            if getattr(stored, key) != getattr(wanted, key):
+            if (theirs := getattr(stored, key)) != (ours := getattr(wanted, key)):
                 raise BadInputError(
-                    f"The memory in {self.folder} was made with the {key} {getattr(stored, key)!r}, "
-                    f"not {getattr(wanted, key)!r}. Choose another folder with --memory.",
+                    f"The memory in {self.folder} was made with the {key} {theirs!r}, "
+                    f"not {ours!r}. Choose another folder with --memory.",
                     ErrorCode.MEMORY_FAULT,
                 )
         if (stored.states, stored.sensing) != (wanted.states, wanted.sensing):

@@ -1,13 +1,11 @@
 """The referee's trials, boiled down to what the page shows."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from scipy.stats import binomtest
 
 from devrobo.errors import BadInputError, ErrorCode
 from devrobo.memory.reader import MemoryReader
-from devrobo.memory.records import Purpose
 from devrobo.memory.trials import TRIALS_FILE, Trial, Trials
 
 
@@ -61,10 +59,10 @@ def read_scores(memory: MemoryReader) -> Scores | None:
         ) from None
     if trials is None:
         return None
-    spent, every = _learning_before(memory, len(trials.after)), trials.before + trials.after
+    spent, every = trials.actions_after, trials.before + trials.after
     return Scores(
         skill=trials.skill,
-        before=_score(trials.before, 0) if trials.before else None,
+        before=_score(trials.before, trials.actions_before) if trials.before else None,
         after=_score(trials.after, spent) if trials.after else None,
         placements=trials.placements,
         agreed=sum(trial.claimed == trial.success for trial in every),
@@ -78,15 +76,3 @@ def read_scores(memory: MemoryReader) -> Scores | None:
 
 def _score(trials: list[Trial], robot_actions: int) -> Score:
     return Score(sum(trial.success for trial in trials), len(trials), robot_actions)
-
-
-def _learning_before(memory: MemoryReader, trials: int) -> int:
-    """Play may have gone on since. The trials are the last long enough run of performances."""
-    spent, at_trials = 0, None
-    for performed, run in groupby(memory.actions(), lambda a: a.purpose is Purpose.PERFORM):
-        episodes = [action.episode for action in run]
-        if not performed:
-            spent += len(episodes)
-        elif spent and len(set(episodes)) >= trials:
-            at_trials = spent
-    return at_trials or spent

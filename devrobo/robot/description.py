@@ -35,6 +35,12 @@ class Description:
             for joint in root.findall("joint")
             if (limit := joint.find("limit")) is not None and joint.get("type") != "fixed"
         }
+        self.damping = {
+            joint.attrib["name"]: float(dynamics.get("damping", 0))
+            for joint in root.findall("joint")
+            for dynamics in joint.findall("dynamics")
+        }
+        self.mimics = [joint.attrib["name"] for joint in root.findall("joint[mimic]")]
         self.friction = {
             tag.attrib["reference"]: float(mu)
             for tag in root.findall("gazebo[@reference]")

@@ -58,7 +58,7 @@ class Trajectory:
 
     def sample_every(self, period: float) -> tuple[Array, Array]:
         """Positions and velocities at each multiple of a period, through the end."""
-        return self.sample(period * np.arange(int(self.duration / period) + 2))
+        return self.sample(period * np.arange(int(self.duration / period) + 2, dtype=float))
 
 
 def hold(joints: Sequence[str], positions: Array, seconds: float) -> Trajectory:

@@ -48,7 +48,7 @@ class Controllers:
         start, trajectory = self._running[controller]
         row, columns = self._tick % HORIZON, self._columns[controller]
         ahead = min(HORIZON - row, int(trajectory.duration * self._rig.control_rate) + 2)
-        times = (self._tick - start + 1 + np.arange(ahead)) * self._rig.period
+        times = (self._tick - start + 1 + np.arange(ahead, dtype=float)) * self._rig.period
         positions, velocities = trajectory.sample(times)
         self._setpoints[row:, columns], self._velocities[row:, columns] = positions[-1], 0
         self._setpoints[row : row + ahead, columns] = positions

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from devrobo.cell import SIMULATORS
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.robot.rig import Rig
 from devrobo.sim.gazebo.physics import GazeboPhysics
@@ -15,8 +16,6 @@ from devrobo.sim.referee import Referee
 from devrobo.sim.robot import SimulatedRobot
 from devrobo.skills.scenario import Scenario
 
-BACKENDS = ("mujoco", "gazebo")
-
 
 class Simulation:
     """Starts with the arms at home and the object placed. The seed fixes all that is random."""
@@ -25,7 +24,8 @@ class Simulation:
         sensors, placements = np.random.default_rng(seed).spawn(2)
         self.physics = physics
         self.robot = SimulatedRobot(rig, physics, sensors)
-        self.partner = SimulatedPartner(scenario, self.robot, physics, placements)
+        self.partner = SimulatedPartner(scenario, rig, physics.put, placements)
+        self.robot.onlookers.append(lambda reading: self.partner.watch(reading.positions))
         self.referee = Referee(scenario, self.robot, physics, self.partner)
         self.partner.place()
 
@@ -46,7 +46,7 @@ def open_physics(backend: str, rig: Rig, gui: bool = False, world: Path | None =
     if backend == "gazebo":
         return GazeboPhysics(rig, gui, world)
     if backend != "mujoco":
-        raise UnknownNameError("simulator", backend, BACKENDS)
+        raise UnknownNameError("simulator", backend, SIMULATORS)
     if gui or world:
         raise BadInputError("Only Gazebo has a window and takes a world. Use the gazebo backend.")
     return MujocoPhysics(rig)

@@ -36,7 +36,7 @@ class Actor:
         self._episode = self.memory.next_episode()
 
     def sense(self, action: str) -> Reading:
-        """Carry out a sensing action. In a prepared state the trace is a sample, and is not read."""
+        """Carry out a sensing action. In a prepared state its trace is a sample, unread."""
         with self._action(Kind.SENSE, action) as outcome:
             outcome.haptic = self.scenario.sensing[action](self.arms)
             if not isinstance(outcome.haptic, Trace):

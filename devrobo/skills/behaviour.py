@@ -6,7 +6,14 @@ import json
 from collections.abc import Callable
 from typing import Any, Self, get_type_hints
 
-from pydantic import ImportString, PrivateAttr, ValidationError, create_model, model_validator
+from pydantic import (
+    Field,
+    ImportString,
+    PrivateAttr,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 
 from devrobo.config import Section, describe_faults
 from devrobo.robot.arms import Arms
@@ -20,7 +27,7 @@ class Behaviour(Section):
     """
 
     function: ImportString[Callable[..., Any]]
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = Field(default_factory=dict)
     revision: int = 1
     _checked: dict[str, Any] = PrivateAttr()
 

@@ -33,7 +33,7 @@ class LooseObject(Section):
     yaw_scatter: NonNegativeFloat = 0
     clear_radius: PositiveFloat
     clear_height: PositiveFloat
-    vary: dict[str, tuple[float, float]] = {}
+    vary: dict[str, tuple[float, float]] = Field(default_factory=dict)
 
 
 class Ruling(Section):

@@ -59,7 +59,7 @@ def demo(
             "before": before,
             "after": after,
             "trials": trials,
-            "robot_actions": result.robot_actions,
+            "robot_actions": scored.actions_after,
             "placements": scored.placements,
             "agreement": scored.agreement,
             "play_speed": round(result.play_speed, 1),
@@ -67,5 +67,5 @@ def demo(
             "report": str(page),
         },
         f"{scored.skill} succeeded in {before:.0%} of {trials} fresh starts before play, and in "
-        f"{after:.0%} after {result.robot_actions} robot actions of it.\nReport: {page}",
+        f"{after:.0%} after {scored.actions_after} robot actions of it.\nReport: {page}",
     )

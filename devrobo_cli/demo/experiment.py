@@ -8,7 +8,6 @@ import numpy as np
 from devrobo.cell import Cell
 from devrobo.errors import ErrorCode, error_for
 from devrobo.memory.reader import MemoryReader
-from devrobo.memory.records import Purpose
 from devrobo.memory.trials import Trial, Trials
 from devrobo.sim.film import Film
 from devrobo_cli.demo.stages import Stage
@@ -27,14 +26,13 @@ TYPICAL_ACTIONS = 4  # Sense, prepare, sense, attempt: the performance that show
 
 @dataclass(frozen=True)
 class Result:
-    """The scores, all robot actions of learning in the memory, and the film of one performance.
+    """The scores, and the film of one performance.
 
     Attributes:
         play_speed: Seconds of robot time for each second of play.
     """
 
     trials: Trials
-    robot_actions: int
     play_speed: float
     film: Film
 
@@ -43,6 +41,8 @@ def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     """Run it on the scenario's first skill."""
     scenario, random = cell.scenario, np.random.default_rng(cell.seed)
     skill = next(iter(scenario.skills))
+    with MemoryReader(cell.folder) as memory:
+        spent = memory.spent_learning()
     before, _ = _try(stage, skill, _deal(list(scenario.states), count, random), "Before play")
 
     start, began = stage.judge(skill), time.perf_counter()
@@ -53,10 +53,9 @@ def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     end, seconds = stage.judge(skill), time.perf_counter() - began
 
     after, film = _try(stage, skill, _deal(list(scenario.states), count, random), "After play")
-    with MemoryReader(cell.folder) as memory:
-        actions = memory.count(Purpose.SAMPLE) + memory.count(Purpose.PLAY)
-    trials = Trials(skill, before, after, end.placements - start.placements)
-    return Result(trials, actions, (end.robot_time - start.robot_time) / seconds, film)
+    placements = end.placements - start.placements
+    trials = Trials(skill, before, after, placements, spent, spent + ending.robot_actions)
+    return Result(trials, (end.robot_time - start.robot_time) / seconds, film)
 
 
 def _deal(states: list[str], count: int, random: np.random.Generator) -> list[str]:

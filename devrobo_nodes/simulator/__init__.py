@@ -1,5 +1,1 @@
-"""The `simulator` node: a physics engine behind the topics of ros2_control's controllers."""
-
-from devrobo_nodes.simulator.node import Simulator
-
-__all__ = ["Simulator"]
+"""The nodes that may see a simulator's truth: `simulator`, and `partner` beside ros_gz."""

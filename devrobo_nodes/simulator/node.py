@@ -7,13 +7,15 @@ from time import monotonic
 from devrobo.cell import Cell
 from devrobo.sim.startup import simulate
 from devrobo_msgs.msg import Heartbeat
-from devrobo_msgs.srv import Judge, PlaceObject
+from devrobo_msgs.srv import Judge
 from devrobo_nodes import names
 from devrobo_nodes.conversions import floats, to_seconds
 from devrobo_nodes.node import DevroboNode
 from devrobo_nodes.process import Shutdown
+from devrobo_nodes.simulator.camera import CameraDriver
 from devrobo_nodes.simulator.drivers import Drivers
 from devrobo_nodes.simulator.pacing import Pacer
+from devrobo_nodes.simulator.partner import serve_partner
 from devrobo_nodes.streams import Stream
 
 SERVICE_SECONDS = 0.025
@@ -34,7 +36,10 @@ class Simulator(DevroboNode):
 
         self._drivers = Drivers(self, self._simulation.robot, backend)
         self._heartbeats = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
-        self.serve(PlaceObject, names.PLACE_OBJECT, self._place)
+        if cell.rig.camera:
+            camera = CameraDriver(self, cell.rig.camera, self._simulation.physics, backend)
+            self._simulation.robot.onlookers.append(camera)
+        serve_partner(self, self._simulation.partner)
         self.serve(Judge, names.JUDGE, self._judge)
 
     def run(self) -> None:
@@ -51,11 +56,6 @@ class Simulator(DevroboNode):
                 if (now := monotonic()) >= self._pacer.next_step(robot.latest.time):
                     self._pacer.step(robot.latest.time, now)
                     self._drivers.step()
-
-    def _place(self, request: PlaceObject.Request) -> PlaceObject.Response:
-        placed = self._simulation.partner.place(request.state or None)
-        message = "Placed." if placed else "It will be placed as soon as the hands are clear."
-        return PlaceObject.Response(success=True, message=message)
 
     def _judge(self, request: Judge.Request) -> Judge.Response:
         verdict = self._simulation.referee.judge(request.skill)

@@ -45,7 +45,7 @@ def grasp(arms: Arms, place: Workplace) -> None:
     for angle, pitch, posture in ((trial, UPRIGHT, "push"), (TILT, TILT, "prop")):
         arms.move(tilting.squeezed(angle, pitch, posture), 1.5 * CAREFUL_SPEED)
         if not tilting.is_borne(angle, arms.feel("right")):
-            # The fingers have slipped, perhaps in under the cover, so there is no gap for the thumb.
+            # The fingers have slipped, perhaps in under the cover, and left the thumb no gap.
             arms.move({"right": arms.pose("right").shifted(-2 * BACK_OFF * LEFT)})
             return
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
-from devrobo.scenarios.book.parking import park
 from devrobo.scenarios.book.hands import HEADING, Workplace, facing, find_book
+from devrobo.scenarios.book.parking import park
 
 TURN_FORCE = 16.0
 TURN_SPEED = 0.16

@@ -12,11 +12,12 @@ from devrobo.arrays import Array
 from devrobo.errors import BadInputError, DevroboError
 from devrobo.robot.description import Description
 from devrobo.robot.gazebo_urdf import wrist_sensor
+from devrobo.robot.gazebo_world import default_world, read_world
 from devrobo.robot.rig import Rig
 from devrobo.sim.gazebo.channel import Request, Setup
 from devrobo.sim.gazebo.drives import Drives
 from devrobo.sim.gazebo.process import ServerProcess
-from devrobo.sim.gazebo.world import default_world, fit_world, read_world
+from devrobo.sim.gazebo.world import fit_world
 from devrobo.sim.physics import DepthImage, ObjectState
 
 MAX_TIMESTEP = 0.01  # A step costs Gazebo the same, however long it is.
@@ -27,7 +28,8 @@ class GazeboPhysics:
 
     Args:
         gui: Open Gazebo's own window.
-        world: An SDF world in place of the shipped one. Its physics settings are replaced.
+        world: An SDF world in place of the shipped one. Its physics settings are replaced, and
+            any cameras of its own start with the first call of `depth`.
 
     Attributes:
         server: The process in which Gazebo runs.

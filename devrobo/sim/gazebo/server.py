@@ -38,6 +38,7 @@ class Server:
         self._work = self._serve(start_number)
         self._ecm: Any = None
         self._paused = True
+        self._wrenches: list[list[float]] = []
         self._joints: list[Any] = []
         self._object: tuple[Any, list[Any]] | None = None
 
@@ -50,6 +51,8 @@ class Server:
 
     def _resume(self, info: Any, ecm: Any) -> None:
         self._ecm, self._paused = ecm, info.paused
+        if not info.paused:  # Each sensor has published this step, but another thread delivers.
+            self._wrenches = [_wrench(arm.get(timeout=PATIENCE_SECONDS)) for arm in self._wrists]
         next(self._work)
 
     def _serve(self, number: int) -> Work[None]:
@@ -89,7 +92,7 @@ class Server:
             # Exact for DART's integrator, and quicker than asking each joint.
             self._velocities = (positions - self._positions) / self._setup.timestep
             self._positions = positions
-            wrenches += [_wrench(wrist.get(timeout=PATIENCE_SECONDS)) for wrist in self._wrists]
+            wrenches += self._wrenches
         return self._positions.tobytes() + (wrenches / self._setup.substeps).tobytes()
 
     def _apply(self, efforts: list[float]) -> Work[None]:
@@ -141,13 +144,14 @@ class Server:
 
     def _wait(self, task: str, is_done: Callable[[], bool]) -> Work[None]:
         """Let Gazebo iterate with time stopped."""
-        self._transport.pause(True)
         deadline = monotonic() + PATIENCE_SECONDS
-        yield
-        while not is_done():
-            if monotonic() > deadline:
-                raise TimeoutError(f"Gazebo did not {task}.")
+        while monotonic() < deadline:
+            if not self._paused:
+                self._transport.pause(True)
             yield
+            if is_done():
+                return
+        raise TimeoutError(f"Gazebo did not {task}.")
 
     def _model(self, name: str) -> Any:
         entity = World(world_entity(self._ecm)).model_by_name(self._ecm, name)

@@ -1,0 +1,37 @@
+"""`devrobo graph`: the node graph as JSON, for launch files."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from devrobo_cli import options
+
+
+def graph(
+    scenario: options.Scenario,
+    files: Annotated[
+        Path,
+        typer.Option(exists=True, file_okay=False, resolve_path=True, help="Gets config files."),
+    ],
+    package: Annotated[
+        list[str] | None, typer.Option(help="A ROS package that the graph may use. Repeat it.")
+    ] = None,
+    backend: Annotated[str, typer.Option(help="mujoco, gazebo or mock.")] = "mujoco",
+    rig: options.Rig = "lwr4",
+    memory: options.Memory = None,
+    seed: options.Seed = 0,
+    view: options.View = False,
+    speed: options.Speed = 0,
+    world: options.World = None,
+    namespace: options.Namespace = options.DEFAULT_NAMESPACE,
+    network: options.Network = False,
+) -> None:
+    """Print the processes that a launch file should start, as JSON."""
+    from devrobo.cell import Cell
+    from devrobo_nodes.graph import describe
+
+    cell = Cell(backend, rig, scenario, memory, seed, speed, view, world)
+    print(json.dumps(asdict(describe(cell, namespace, network, package or (), files)), default=str))

@@ -1,0 +1,131 @@
+"""The part of the graph that comes from a ROS install: ros2_control, ros_gz, TF and RViz."""
+
+import os
+from pathlib import Path
+from uuid import uuid4
+
+import yaml
+
+from devrobo.cell import Cell
+from devrobo.resources import share_directory
+from devrobo.robot.gazebo_urdf import DEPTH_TOPIC
+from devrobo.robot.gazebo_world import default_world, read_world
+from devrobo.robot.ros2_control import (
+    controller_parameters,
+    gz_control_urdf,
+    manager_file,
+    mock_urdf,
+)
+from devrobo_nodes import names
+from devrobo_nodes.parameters import Value
+from devrobo_nodes.specs import Graph, NodeSpec, own_node
+
+SPAWN_SECONDS = "60"
+
+
+def state_publisher(cell: Cell, urdf: str) -> NodeSpec:
+    """Gives RViz its transforms, and a controller manager its description."""
+    parameters: dict[str, Value] = {"robot_description": urdf, "use_sim_time": cell.has_sim_time}
+    return _from("robot_state_publisher", "robot_state_publisher", parameters=parameters)
+
+
+def rviz(cell: Cell) -> NodeSpec:
+    """The config's topics are relative, so it serves any namespace."""
+    config = str(share_directory() / "config/rviz/devrobo.rviz")
+    parameters: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
+    return NodeSpec("rviz", parameters, "rviz2", "rviz2", ["-d", config], may_end=True)
+
+
+def add_mock_control(graph: Graph, cell: Cell, folder: Path) -> None:
+    """ros2_control on `mock_components`. The files that it needs are written into `folder`."""
+    controllers = _write_controllers(cell, folder, by_effort=False)
+    graph.nodes += [
+        state_publisher(cell, mock_urdf(cell.rig)),
+        _from(
+            "controller_manager", "ros2_control_node", "--ros-args", "--params-file", controllers
+        ),
+        _spawner(cell, controllers),
+    ]
+
+
+def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, Value]) -> None:
+    """Gazebo with gz_ros2_control and ros_gz, and a partner to place the object in it."""
+    world = cell.world or default_world()
+    [world_name] = (each.attrib["name"] for each in read_world(world).findall("world"))
+    controllers = _write_controllers(cell, folder, by_effort=True)
+    drivers = f"{graph.namespace}/{names.SIMULATED}"
+    urdf = gz_control_urdf(cell.rig, controllers, drivers, graph.remappings)
+
+    plugins = filter(None, map(os.environ.get, ("GZ_SIM_SYSTEM_PLUGIN_PATH", "LD_LIBRARY_PATH")))
+    graph.environment["GZ_SIM_SYSTEM_PLUGIN_PATH"] = os.pathsep.join(plugins)
+    graph.environment["GZ_PARTITION"] = f"devrobo-{uuid4()}"
+    # Not through ros_gz_sim's launch file, whose shell would keep signals from the server.
+    server = [
+        "sim",
+        "-s",
+        "-r",
+        "--headless-rendering",
+        "--seed",
+        str(cell.seed % 2**32),
+        str(world),
+    ]
+    graph.nodes += [
+        own_node("partner", scene | {"world_name": world_name, "use_sim_time": True}),
+        NodeSpec("gazebo", None, None, "gz", server),
+        *[NodeSpec("gazebo_gui", None, None, "gz", ["sim", "-g"], may_end=True)] * cell.gui,
+        state_publisher(cell, urdf),
+        _from(
+            "ros_gz_sim", "create", "-world", world_name, "-topic", "robot_description", once=True
+        ),
+        _bridge(cell, folder, world_name),
+        _spawner(cell, controllers),
+    ]
+
+
+def _from(
+    package: str,
+    executable: str,
+    *arguments: object,
+    parameters: dict[str, Value] | None = None,
+    once: bool = False,
+) -> NodeSpec:
+    words = [str(argument) for argument in arguments]
+    return NodeSpec(executable, parameters or {}, package, executable, words, names.SIMULATED, once)
+
+
+def _write_controllers(cell: Cell, folder: Path, by_effort: bool) -> Path:
+    path = folder / "controllers.yaml"
+    path.write_text(yaml.safe_dump(manager_file(cell.rig, by_effort)), encoding="utf-8")
+    return path
+
+
+def _spawner(cell: Cell, controllers: Path) -> NodeSpec:
+    waits = "--controller-manager-timeout", "--service-call-timeout", "--switch-timeout"
+    options = [word for wait in waits for word in (wait, SPAWN_SECONDS)]
+    loaded = controller_parameters(cell.rig, by_effort=False)
+    arguments = *loaded, "--activate-as-group", "--param-file", controllers, *options
+    return _from("controller_manager", "spawner", *arguments, once=True)
+
+
+def _bridge(cell: Cell, folder: Path, world_name: str) -> NodeSpec:
+    topics = [("/clock", f"/world/{world_name}/clock", "rosgraph_msgs/msg/Clock", "Clock")]
+    if camera := cell.rig.camera:
+        info = f"{DEPTH_TOPIC.rpartition('/')[0]}/camera_info"
+        topics += [
+            (camera.depth.lstrip("/"), DEPTH_TOPIC, "sensor_msgs/msg/Image", "Image"),
+            (camera.info.lstrip("/"), info, "sensor_msgs/msg/CameraInfo", "CameraInfo"),
+        ]
+    entries = [
+        {
+            "ros_topic_name": ros_topic,
+            "gz_topic_name": gz_topic,
+            "ros_type_name": ros_type,
+            "gz_type_name": f"gz.msgs.{gz_type}",
+            "direction": "GZ_TO_ROS",
+            "lazy": gz_type != "Clock",  # Gazebo renders only while someone looks.
+        }
+        for ros_topic, gz_topic, ros_type, gz_type in topics
+    ]
+    path = folder / "bridge.yaml"
+    path.write_text(yaml.safe_dump(entries), encoding="utf-8")
+    return _from("ros_gz_bridge", "parameter_bridge", parameters={"config_file": str(path)})

@@ -1,0 +1,109 @@
+"""Starts devrobo on a backend: `ros2 launch devrobo bringup.launch.py backend:=gazebo`.
+
+`ros2 launch` runs on the system's Python, which may lack devrobo's libraries. So this file asks
+the `devrobo` command for the graph, which is the one that `devrobo up` runs, and only starts it.
+"""
+
+import atexit
+import json
+import shutil
+import subprocess
+import tempfile
+from typing import Any
+
+from ament_index_python import get_packages_with_prefixes
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import (
+    DeclareLaunchArgument,
+    ExecuteProcess,
+    GroupAction,
+    OpaqueFunction,
+    SetEnvironmentVariable,
+    Shutdown,
+)
+from launch.events.process import ProcessExited
+from launch_ros.actions import Node
+
+from devrobo_nodes.discovery import claim
+
+OPTIONS = {
+    "backend": ("mujoco", "mujoco, gazebo, or mock for ros2_control's mock_components"),
+    "rig": ("lwr4", "A shipped rig's name, or a rig file"),
+    "memory": ("", "The folder that keeps what is learned; empty for one of your own"),
+    "namespace": ("/devrobo", "The namespace of all nodes"),
+    "world": ("", "An SDF world for Gazebo; empty for the shipped one"),
+    "seed": ("0", "Seeds all that is random"),
+    "speed": ("0", "The simulator node's limit, in times real time; 0 for none"),
+}
+SWITCHES = {
+    "gui": ("false", "Show the simulator's window"),
+    "rviz": ("false", "Start RViz"),
+    "network": ("false", "Let ROS discovery reach beyond this machine"),
+    "ros_gz": ("true", "Run Gazebo through ros_gz and gz_ros2_control if they are installed"),
+}
+
+
+def generate_launch_description() -> LaunchDescription:
+    scenario = {"scenario": ("book", "A shipped scenario's name, or a scenario file")}
+    arguments = [
+        DeclareLaunchArgument(
+            name,
+            default_value=default,
+            description=description,
+            choices=["true", "false"] if name in SWITCHES else None,
+        )
+        for name, (default, description) in (scenario | OPTIONS | SWITCHES).items()
+    ]
+    return LaunchDescription([*arguments, OpaqueFunction(function=bring_up)])
+
+
+def bring_up(context: LaunchContext) -> list[Action]:
+    graph = ask_for_graph(context.launch_configurations)
+    atexit.register(claim(graph["namespace"]).close)
+    environment = [SetEnvironmentVariable(*pair) for pair in graph["environment"].items()]
+    # A group, so that the environment does not leak into a launch file that includes this one.
+    return [GroupAction([*environment, *(start(node, graph) for node in graph["nodes"])])]
+
+
+def ask_for_graph(given: dict[str, str]) -> Any:
+    on = {name for name in SWITCHES if given[name] == "true"}
+    packages = set(get_packages_with_prefixes())
+    if "rviz" in on and "rviz2" not in packages:
+        raise RuntimeError("rviz:=true needs the rviz2 package. Install it with rosdep.")
+    packages -= {
+        name for switch, name in (("rviz", "rviz2"), ("ros_gz", "ros_gz_sim")) if switch not in on
+    }
+    files = tempfile.mkdtemp(prefix="devrobo-launch-")
+    atexit.register(shutil.rmtree, files)
+
+    command = ["devrobo", "graph", f"--files={files}"]
+    command += [f"--{name}={given[name]}" for name in OPTIONS if given[name]]
+    command += [f"--package={package}" for package in sorted(packages)]
+    command += ["--view"] * ("gui" in on) + ["--network"] * ("network" in on)
+    answer = subprocess.run([*command, "--", given["scenario"]], capture_output=True, text=True)
+    if answer.returncode:
+        raise RuntimeError(answer.stderr.strip())
+    return json.loads(answer.stdout)
+
+
+def start(node: dict[str, Any], graph: dict[str, Any]) -> Action:
+    def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
+        if context.is_shutdown or (node["may_end"] and event.returncode == 0):
+            return []
+        return [Shutdown(reason=f"{node['name']} ended with status {event.returncode}")]
+
+    shared = {"output": "screen", "on_exit": on_exit}
+    if node["parameters"] is None:
+        return ExecuteProcess(
+            cmd=[node["executable"], *node["arguments"]], name=node["name"], **shared
+        )
+    return Node(
+        package=node["package"],
+        executable=node["executable"],
+        exec_name=node["name"],
+        arguments=node["arguments"],
+        namespace=f"{graph['namespace']}/{node['namespace']}".rstrip("/"),
+        parameters=[node["parameters"]] if node["parameters"] else None,
+        remappings=[tuple(pair) for pair in graph["remappings"]],
+        **shared,
+    )
