@@ -1,5 +1,6 @@
 """Adds to a rig's URDF the `<gazebo>` tags that its rig file implies."""
 
+from itertools import cycle
 from math import pi
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -9,6 +10,8 @@ from devrobo.robot.rig import Camera, Rig
 DEPTH_TOPIC = "/depth_camera"
 # Gazebo's cameras look along x with z up. This is that frame, seen from an optical one.
 CAMERA_POSE = f"0 0 0 0 {-pi / 2} {pi / 2}"
+# Links collide if their masks share a bit. Each of these misses nothing but its own complement.
+HAND_MASKS = (0x55, 0x33, 0x0F)
 
 
 def wrist_sensor(arm: str) -> str:
@@ -29,7 +32,14 @@ def gazebo_urdf(rig: Rig, triggered_camera: bool = False) -> str:
     for link in robot.findall("link[inertial]"):
         add_tags(SubElement(robot, "gazebo", reference=link.attrib["name"]), gravity="false")
 
-    for name, arm in rig.arms.items():
+    # The table and both arms are one model, so without this they would pass through each other.
+    add_tags(SubElement(robot, "gazebo"), self_collide="true")
+
+    for (name, arm), mask in zip(rig.arms.items(), cycle(HAND_MASKS)):
+        # The sensor's joint parts the hand from the last joint's parent, which it may overlap.
+        _collide_only(robot, arm.hand.frame, mask)
+        for parent in robot.findall(f"joint[@name='{arm.joints[-1]}']/parent"):
+            _collide_only(robot, parent.attrib["link"], mask ^ 0xFF)
         for joint in robot.findall(f"joint/child[@link='{arm.hand.frame}']/.."):
             wrist = SubElement(robot, "gazebo", reference=joint.attrib["name"])
             add_tags(wrist, preserveFixedJoint="true")
@@ -49,6 +59,11 @@ def add_tags(parent: Element, **texts: object) -> Element:
     for tag, text in texts.items():
         SubElement(parent, tag).text = str(text)
     return parent
+
+
+def _collide_only(robot: Element, link: str, mask: int) -> None:
+    collision = SubElement(SubElement(robot, "gazebo", reference=link), "collision")
+    add_tags(SubElement(SubElement(collision, "surface"), "contact"), collide_bitmask=mask)
 
 
 def _depth_sensor(camera: Camera, triggered: bool) -> Element:
