@@ -57,6 +57,10 @@ class DevroboNode(Node):
             raise BadInputError("Give this node a folder: --ros-args -p memory:=FOLDER.")
         return Path(folder).expanduser().absolute()
 
+    def stamp(self) -> Any:
+        """The time for a message's header."""
+        return self.get_clock().now().to_msg()
+
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """Call back on a steady clock, which goes on when robot time stands still."""
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -81,5 +85,5 @@ class DevroboNode(Node):
             hardware_id="devrobo",
         )
         report = DiagnosticArray(status=[status])
-        report.header.stamp = self.get_clock().now().to_msg()
+        report.header.stamp = self.stamp()
         self._diagnostics.publish(report)

@@ -60,10 +60,13 @@ class Arms:
         routes = {arm: [target] for arm, target in targets.items()}
         trajectory, stance = self._planner.through(self._stance, routes, speed)
         rows = [list(self.rig.arms).index(arm) for arm in targets]
-        against = np.array([self._against(arm, target) for arm, target in targets.items()])
+        against = np.zeros((len(rows), *self.guard.bias.shape))
+        for index, (row, arm) in enumerate(zip(rows, targets, strict=True)):
+            against[index, row, :3] = self._against(arm, targets[arm])
+        resistance = against.reshape(len(rows), -1)
 
         def resisted(wrenches: Array) -> bool:
-            return bool((wrenches[rows, :3] * against).sum(axis=1).min() >= force)
+            return bool(min((resistance @ wrenches.ravel()).tolist()) >= force)
 
         touched = self._run(trajectory, stance, resisted)
         if touched:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from math import isfinite
+from math import hypot, isfinite
 
 import numpy as np
 
@@ -28,8 +28,7 @@ class Guard:
         self._robot = robot
         self._rig = rig = robot.rig
         self._interruption: DevroboError | None = None
-        self._squared_limits = np.square([rig.limits.force, rig.limits.torque] * len(rig.arms))
-        self._tolerance = np.where(rig.is_arm_joint, rig.limits.tracking_error, np.inf)
+        self._is_arm = rig.is_arm_joint.astype(float)
         self.bias = np.zeros((len(rig.arms), 6))
         self.reading = self.look()
         self.setpoints = self.reading.positions
@@ -106,7 +105,7 @@ class Guard:
             self._robot.send(controller, trajectory.select(joints))
 
     def _accept(self, reading: Reading) -> Reading:
-        if not isfinite(reading.positions.sum() + reading.wrenches.sum()):
+        if not isfinite(sum(reading.positions.tolist()) + sum(reading.wrenches.ravel().tolist())):
             sensor = "A wrench" if np.isfinite(reading.positions).all() else "A joint position"
             raise DevroboError(
                 ErrorCode.SENSOR_FAULT, f"{sensor} is not a number. Check the robot's driver."
@@ -115,21 +114,20 @@ class Guard:
         return reading
 
     def _check_load(self, wrenches: Array) -> None:
-        squares = np.square(wrenches).reshape(-1, 3).sum(axis=1)
-        if (squares > self._squared_limits).any():
-            worst = int((squares / self._squared_limits).argmax())
-            unit = ("N", "Nm")[worst % 2]
-            raise DevroboError(
-                ErrorCode.EXCESS_FORCE,
-                f"The {list(self._rig.arms)[worst // 2]} wrist felt {squares[worst] ** 0.5:.1f} "
-                f"{unit}, over the rig's limit of {self._squared_limits[worst] ** 0.5:g} {unit}, "
-                "so the arms stopped. Clear what is in their way.",
-            )
+        limits = self._rig.limits
+        for arm, wrench in zip(self._rig.arms, wrenches.tolist(), strict=True):
+            force, torque = hypot(*wrench[:3]), hypot(*wrench[3:])
+            if force > limits.force or torque > limits.torque:
+                raise DevroboError(
+                    ErrorCode.EXCESS_FORCE,
+                    f"The {arm} wrist felt {force:.0f} N and {torque:.1f} Nm, and the rig allows "
+                    f"{limits.force:g} N and {limits.torque:g} Nm. The arms have stopped: clear "
+                    "what is in their way.",
+                )
 
     def _check_tracking(self, measured: Array, wanted: Array, fault: str) -> None:
-        errors = np.abs(measured - wanted)
-        if (errors > self._tolerance).any():
-            worst = int((errors / self._tolerance).argmax())
+        errors = abs(measured - wanted) * self._is_arm  # A finger may stall on what it grips.
+        if errors[worst := errors.argmax()] > self._rig.limits.tracking_error:
             raise DevroboError(
                 ErrorCode.CONTROLLER_FAULT,
                 f"{self._rig.joints[worst]} {fault} its trajectory: it is {errors[worst]:.2f} rad "

@@ -33,7 +33,8 @@ class Kinematics:
         self._frames = {name: model.body(arm.hand.frame).id for name, arm in rig.arms.items()}
         self._tips = {
             name: {
-                tip: [model.body(link).id for link in links] for tip, links in arm.hand.tips.items()
+                tip: np.array([model.body(link).id for link in links])
+                for tip, links in arm.hand.tips.items()
             }
             for name, arm in rig.arms.items()
         }
@@ -49,8 +50,8 @@ class Kinematics:
             raise UnknownNameError("tip", tip, self._tips[arm])
         self._place(positions)
         links = self._tips[arm][tip]
-        position = sum(self._data.xpos[link] for link in links) / len(links)
-        return np.asarray(position), self._data.xmat[self._frames[arm]].reshape(3, 3).copy()
+        position = np.add.reduce(self._data.xpos[links]) / len(links)
+        return position, self._data.xmat[self._frames[arm]].reshape(3, 3).copy()
 
     def solve(self, start: Array, arm: str, tip: str, position: Array, rotation: Array) -> Array:
         """Joint positions near `start` that put a tip at a pose, by moving one arm alone."""

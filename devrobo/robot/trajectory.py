@@ -35,8 +35,11 @@ class Trajectory:
     def select(self, joints: Sequence[str]) -> "Trajectory":
         """The same motion for some of the joints, in their order."""
         columns = [self.joints.index(joint) for joint in joints]
+        positions = self.positions[:, columns]
+        if (positions == positions[0]).all():  # Most joints rest, and one point says so as well.
+            return Trajectory(joints, self.times[:1], positions[:1])
         velocities = None if self.velocities is None else self.velocities[:, columns]
-        return Trajectory(joints, self.times, self.positions[:, columns], velocities)
+        return Trajectory(joints, self.times, positions, velocities)
 
     def sample(self, times: Array) -> tuple[Array, Array]:
         """Positions and velocities at these times. The ends are held."""

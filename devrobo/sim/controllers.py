@@ -8,7 +8,7 @@ from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory
 
 END_VELOCITY_TOLERANCE = 1.2e-7
-HORIZON = 500  # Periods sampled at a time.
+HORIZON = 200  # Periods sampled at a time.
 
 
 class Controllers:
@@ -17,7 +17,7 @@ class Controllers:
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
         self._columns = {
-            controller: [rig.joints.index(joint) for joint in joints]
+            controller: np.array([rig.joints.index(joint) for joint in joints])
             for controller, joints in rig.controllers.items()
         }
         self._running: dict[str, tuple[int, Trajectory]] = {}

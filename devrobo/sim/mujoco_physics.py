@@ -25,7 +25,7 @@ class MujocoPhysics:
         self._substeps = round(rig.period / model.opt.timestep)
         self._joints = np.array([model.joint(joint).qposadr[0] for joint in rig.joints])
         self._hands = [model.body(arm.hand.frame).id for arm in rig.arms.values()]
-        self._weights = [-model.opt.gravity[2] * model.body_subtreemass[i] for i in self._hands]
+        self._view_tools()
         # Joint damping should resist only the error in velocity, so the setpoint leads by this.
         self._lead = model.dof_damping[self._joints] / rig.stiffness
         self._data.qpos[self._joints] = rig.home
@@ -35,13 +35,15 @@ class MujocoPhysics:
         data = self._data
         data.ctrl = setpoints + self._lead * velocities
         mujoco.mj_step(self._model, data, self._substeps)
-        wrenches = np.empty((len(self._hands), 6))
-        for row, (hand, weight) in enumerate(zip(self._hands, self._weights, strict=True)):
-            # The sensor tells what the wrist exerts. Like a KUKA controller, remove the tool load.
-            x, y, _ = (data.subtree_com[hand] - data.xpos[hand]).tolist()
-            load = np.array([[0, 0, weight], [y * weight, -x * weight, 0]])
-            wrenches[row] = (load @ data.xmat[hand].reshape(3, 3)).ravel()
-        return data.qpos[self._joints], wrenches - data.sensordata.reshape(-1, 6)
+        # The sensors tell what the wrists exert. Like a KUKA controller, remove the tool load.
+        loads: list[float] = []
+        for weight, axes, origin, centre in self._tools:
+            xx, xy, xz, yx, yy, yz, zx, zy, zz = axes.tolist()  # Floats beat arrays this small.
+            x = weight * (centre.item(0) - origin.item(0))
+            y = weight * (centre.item(1) - origin.item(1))
+            loads += weight * zx, weight * zy, weight * zz
+            loads += y * xx - x * yx, y * xy - x * yy, y * xz - x * yz
+        return data.qpos.take(self._joints), np.subtract(loads, data.sensordata).reshape(-1, 6)
 
     def put(self, description: Description, position: Array, yaw: float) -> None:
         """Take the object away, if there is one, and lay this one down at rest."""
@@ -56,8 +58,7 @@ class MujocoPhysics:
 
     def object_state(self) -> ObjectState | None:
         """Where the object is, or None without one."""
-        coordinates = self._data.qpos[self._size :].copy()
-        return ObjectState(*np.split(coordinates, [3, 7])) if len(coordinates) else None
+        return ObjectState.unpack(self._data.qpos[self._size :].copy())
 
     def depth(self) -> DepthImage:
         """What the rig's camera sees now."""
@@ -71,3 +72,12 @@ class MujocoPhysics:
         self._model = spec.compile()
         self._data = mujoco.MjData(self._model)
         self._data.qpos[rig], self._data.qvel[rig] = before.qpos[rig], before.qvel[rig]
+        self._view_tools()
+
+    def _view_tools(self) -> None:
+        """Each hand's weight, with live views of its axes, its origin and its centre of mass."""
+        data, weights = self._data, -self._model.opt.gravity[2] * self._model.body_subtreemass
+        self._tools = [
+            (float(weights[hand]), data.xmat[hand], data.xpos[hand], data.subtree_com[hand])
+            for hand in self._hands
+        ]

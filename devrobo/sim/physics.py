@@ -20,6 +20,11 @@ class ObjectState:
     orientation: Array
     joints: Array
 
+    @classmethod
+    def unpack(cls, row: Array) -> "ObjectState | None":
+        """From the three in one row, which is empty without an object."""
+        return cls(row[:3], row[3:7], row[7:]) if len(row) else None
+
 
 class Physics(Protocol):
     """A rig under joint impedance with gravity compensation, and at most one loose object."""

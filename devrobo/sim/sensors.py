@@ -20,6 +20,8 @@ def sensor_errors(rig: Rig, random: np.random.Generator) -> Iterator[tuple[Array
     drift = np.zeros(shape)
     while True:
         remembered = drift[-1] * np.exp(-BLOCK * rig.period / DRIFT_MEMORY_SECONDS)
-        drift = remembered + random.normal(0, step, shape).cumsum(axis=0)
-        positions = random.normal(0, noise.position, (BLOCK, len(rig.joints)))
-        yield from zip(positions, bias + drift + random.normal(0, jitter, shape), strict=True)
+        drift = remembered + (step * random.standard_normal(shape)).cumsum(axis=0)
+        positions = noise.position * random.standard_normal((BLOCK, len(rig.joints)))
+        yield from zip(
+            positions, bias + drift + jitter * random.standard_normal(shape), strict=True
+        )

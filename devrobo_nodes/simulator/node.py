@@ -3,13 +3,14 @@
 from contextlib import ExitStack
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from devrobo.cell import Cell
 from devrobo.sim.startup import simulate
 from devrobo_msgs.msg import Heartbeat
 from devrobo_msgs.srv import Judge
 from devrobo_nodes import names
-from devrobo_nodes.conversions import floats, to_seconds
+from devrobo_nodes.conversions import floats, to_seconds, to_stamp
 from devrobo_nodes.node import DevroboNode
 from devrobo_nodes.process import Shutdown
 from devrobo_nodes.simulator.camera import CameraDriver
@@ -56,6 +57,10 @@ class Simulator(DevroboNode):
                 if (now := monotonic()) >= self._pacer.next_step(robot.latest.time):
                     self._pacer.step(robot.latest.time, now)
                     self._drivers.step()
+
+    def stamp(self) -> Any:
+        """This node makes simulated time, and so does not subscribe to it."""
+        return to_stamp(self._simulation.robot.latest.time)
 
     def _judge(self, request: Judge.Request) -> Judge.Response:
         verdict = self._simulation.referee.judge(request.skill)

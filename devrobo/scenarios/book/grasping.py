@@ -24,9 +24,9 @@ from devrobo.scenarios.book.hands import (
 SQUEEZE_FORCE = (
     7.0  # Friction on the spine then bears the book. Much more, and the pages would too.
 )
-TRIAL_RISE = 0.012  # Too little for slipping fingers to catch under the cover.
+TRIAL_RISE = 0.007  # Too little for slipping fingers to catch under the cover.
 TILT = radians(24)
-BORNE_FORCE = 1.65  # Under half a light book's weight, and over the friction on its pages.
+BORNE_FORCE = 1.45  # Under half a light book's weight, and over the friction on its pages.
 THUMB_DEPTH = 0.05
 LIFT = 0.17
 CAREFUL_SPEED = 0.09

@@ -91,8 +91,7 @@ class GazeboPhysics:
 
     def object_state(self) -> ObjectState | None:
         """Where the object is, or None without one."""
-        coordinates = np.frombuffer(self.server.ask(Request.OBJECT_STATE)).copy()
-        return ObjectState(*np.split(coordinates, [3, 7])) if len(coordinates) else None
+        return ObjectState.unpack(np.frombuffer(self.server.ask(Request.OBJECT_STATE)).copy())
 
     def depth(self) -> DepthImage:
         """What the rig's camera sees now. The first image also starts the renderer."""
