@@ -47,9 +47,9 @@ def describe(
         own_node("state_estimator", memory),
         own_node("environment_model", memory),
     ]
-    # Only one simulation can own the global clock and transforms: the one in the usual namespace.
-    shared = [] if namespace == names.DEFAULT_NAMESPACE else ["/clock", "/tf", "/tf_static"]
-    remappings = [(topic, namespace + topic) for topic in shared]
+    # A real rig has the same frames. And only one simulation can own the global clock.
+    private = ["/clock"] * (namespace != names.DEFAULT_NAMESPACE) + ["/tf", "/tf_static"]
+    remappings = [(topic, namespace + topic) for topic in private]
     graph = Graph(namespace, cell.folder, nodes, remappings, discovery_environment(network))
 
     if cell.backend == "mock":
