@@ -39,6 +39,17 @@ def main() -> None:
         if not under_nohup:
             signal.signal(number, _interrupt)
     try:
+        _run()
+    except SystemExit as leaving:
+        if "rclpy" in sys.modules:
+            from devrobo_nodes.teardown import exit_soon
+
+            exit_soon(int(leaving.code or 0))
+        raise
+
+
+def _run() -> None:
+    try:
         app(prog_name="devrobo")
     except DevroboError as error:
         print(f"devrobo: {error.code.name}: {error}", file=sys.stderr)

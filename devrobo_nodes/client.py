@@ -10,6 +10,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -65,7 +66,7 @@ class Client:
     ) -> None:
         self._namespace = normalise_namespace(namespace)
         self._check, self._patience = check, patience
-        self._context = _start_context(network)
+        self._context = shared_context(network)
         self._node = Node(
             f"client_{uuid4().hex[:8]}",
             context=self._context,
@@ -88,8 +89,10 @@ class Client:
     def close(self) -> None:
         """Leave the ROS graph."""
         self._spinner.shutdown()
+        for client in self._clients.values():
+            if isinstance(client, ActionClient):
+                client.destroy()
         self._node.destroy_node()
-        self._context.try_shutdown()
 
     def do(self, skill: str, listener: Listener | None = None) -> Ending:
         """Perform a skill."""
@@ -187,15 +190,24 @@ class Client:
             self._executor_heard = time.monotonic()
 
 
-def _start_context(network: bool) -> Context:
+def shared_context(network: bool = False) -> Context:
+    """One for all clients in this process. It is never shut down: see `teardown`."""
+    return _start_participant(network, os.environ.get("ROS_DOMAIN_ID", "")).context
+
+
+@cache
+def _start_participant(network: bool, domain: str) -> Node:
     """ROS takes its discovery range from the environment, which is then put back as it was."""
-    before = os.environ.copy()
-    os.environ.update(discovery_environment(network))
+    wanted = discovery_environment(network)
+    before = {key: os.environ[key] for key in wanted if key in os.environ}
+    os.environ.update(wanted)
     try:
         context = Context()
         context.init(args=[])
-        return context
+        # The participant lives as long as one of its nodes does.
+        name = f"_devrobo_{uuid4().hex[:8]}"
+        return Node(name, context=context, enable_rosout=False, start_parameter_services=False)
     finally:
-        for key in discovery_environment(network):
-            os.environ.pop(key)
+        for key in wanted:
+            del os.environ[key]
         os.environ.update(before)

@@ -8,9 +8,9 @@ from typing import Any
 from rclpy.node import Node
 
 from devrobo.errors import DevroboError, ErrorCode, error_for
-from devrobo.perception.estimation import Survey
 from devrobo.play import Event, Knowledge
 from devrobo.robot.trace import Trace
+from devrobo.skills.estimation import Survey
 from devrobo_msgs.srv import EstimateState, GetKnowledge, PlaceObject, SurveySensing
 from devrobo_nodes import names
 from devrobo_nodes.conversions import floats

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import NoReturn
 
 from devrobo.errors import DevroboError, UnknownNameError
+from devrobo_nodes.teardown import exit_soon
 
 NODES = {
     "simulator": "devrobo_nodes.simulator.node:Simulator",
@@ -42,18 +43,20 @@ def run_node(name: str) -> NoReturn:
     from rclpy.signals import SignalHandlerOptions
 
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    status, node = 1, None
     try:
         if name not in NODES:
             raise UnknownNameError("node", name, NODES)
         node = resolve_name(NODES[name])(name, shutdown)
-        try:
-            node.run()
-        finally:
-            node.destroy_node()
+        node.run()
+        status = 0
     except DevroboError as error:
-        if not shutdown.requested:
+        status = 0 if shutdown.requested else error.exit_status
+        if status:
             print(f"{name}: {error.code.name}: {error}", file=sys.stderr)
-            sys.exit(error.exit_status)
     finally:
+        exit_soon(status)
+        if node:
+            node.destroy_node()
         rclpy.shutdown()
-    sys.exit(0)
+    sys.exit(status)

@@ -9,9 +9,9 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
+from devrobo.robot.guard import stop_trajectories
 from devrobo.robot.protocol import STILL_SECONDS, Reading
 from devrobo.robot.rig import Rig
-from devrobo.robot.trajectory import hold
 from devrobo_msgs.msg import Heartbeat
 from devrobo_nodes import names
 from devrobo_nodes.conversions import JointGatherer, to_seconds, trajectory_to_message
@@ -108,7 +108,6 @@ class Watchdog(DevroboNode):
         return False
 
     def _send_hold(self, reading: Reading) -> None:
-        everything = hold(self._rig.joints, reading.positions, self._rig.period)
+        holds = stop_trajectories(self._rig, reading.positions)
         for controller, publisher in self._commands.items():
-            trajectory = everything.select(self._rig.controllers[controller])
-            publisher.publish(trajectory_to_message(trajectory))
+            publisher.publish(trajectory_to_message(holds[controller]))

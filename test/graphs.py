@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from rclpy.context import Context
+from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
-from devrobo_nodes.client import Client
+from devrobo_nodes.client import Client, shared_context
 from devrobo_nodes.conversions import to_seconds
 from devrobo_nodes.graph import describe
 from devrobo_nodes.specs import Graph
@@ -70,9 +70,8 @@ class Witness:
     """A node of the test's own."""
 
     def __init__(self, namespace):
-        self.context = Context()
-        self.context.init()
-        self.node = Node("witness", context=self.context, namespace=namespace)
+        self.context = shared_context()
+        self.node = Node(f"witness_{next(_numbers)}", context=self.context, namespace=namespace)
         self.spinner = SingleThreadedExecutor(context=self.context)
         self.spinner.add_node(self.node)
 
@@ -81,8 +80,10 @@ class Witness:
 
     def __exit__(self, *_):
         self.spinner.shutdown()
+        for waitable in list(self.node.waitables):
+            if isinstance(waitable, ActionClient):
+                waitable.destroy()
         self.node.destroy_node()
-        self.context.try_shutdown()
 
     def spin_until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds

@@ -4,7 +4,7 @@ import json
 import os
 import signal
 import subprocess
-import time
+import sys
 from contextlib import contextmanager
 
 import numpy as np
@@ -43,6 +43,11 @@ def up(memory):
         yield process, namespace
 
 
+def interrupted(process):
+    process.send_signal(signal.SIGINT)
+    return process.poll() is not None
+
+
 def finished_actions(folder):
     with MemoryReader(folder) as memory:
         return [action for action in memory.actions() if action.seconds and not action.error]
@@ -70,9 +75,7 @@ def test_repeated_ctrl_c_in_play_gives_a_result_and_a_clean_exit(tmp_path):
         command("play", SKILL, "--namespace", namespace) as play,
     ):
         play.stderr.readline()
-        while graph.poll() is None:
-            graph.send_signal(signal.SIGINT)
-            time.sleep(0.02)
+        wait_until(lambda: interrupted(graph))
 
         assert (graph.returncode, graph.stderr.read()) == (0, "")
         assert processes_in(namespace) == {}
@@ -83,10 +86,7 @@ def test_repeated_ctrl_c_in_play_gives_a_result_and_a_clean_exit(tmp_path):
 def test_each_node_exits_cleanly_on_repeated_sigint(tmp_path):
     with running(Cell(memory=tmp_path)) as graph:
         processes = graph.nodes.processes
-        while alive := [process for process in processes.values() if process.poll() is None]:
-            for process in alive:
-                process.send_signal(signal.SIGINT)
-            time.sleep(0.02)
+        wait_until(lambda: sum(map(interrupted, processes.values())) == len(NODES))
     assert {name: process.returncode for name, process in processes.items()} == dict.fromkeys(
         NODES, 0
     )
@@ -160,3 +160,10 @@ def test_bad_input_is_refused_before_any_node_starts(tmp_path, name):
 def test_a_bad_namespace_is_refused():
     with pytest.raises(DevroboError, match="no namespace"):
         Client("my robot")
+
+
+def test_a_teardown_that_hangs_with_the_gil_still_ends_with_its_status():
+    script = (
+        "import ctypes, devrobo_nodes.teardown as t; t.exit_soon(7); ctypes.PyDLL(None).pause()"
+    )
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 7

@@ -6,10 +6,10 @@ from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Catalogue, Purpose
-from devrobo.perception.estimation import Survey
 from devrobo.perception.haptic_classifier import HapticClassifier
 from devrobo.perception.haptic_validation import cross_validate
 from devrobo.robot.trace import Trace
+from devrobo.skills.estimation import Survey
 
 FIRST_SCORED_ROUND = 2
 FEWEST_ROUNDS = 4

@@ -9,10 +9,27 @@ import numpy as np
 from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.protocol import STILL_SECONDS, Reading, Robot
+from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory, hold
 
 SETTLE_PERIODS = 2  # A trajectory may start this late.
 STOP_SECONDS = 1.0
+EASE_SECONDS = 0.1
+
+
+def stop_trajectories(rig: Rig, setpoints: Array) -> dict[str, Trajectory]:
+    """For each controller, the one point that holds it at these setpoints.
+
+    A controller sets out from the measured position. So an arm lets go of any force at once, and
+    eases back if it has gone on since the reading. A hand would lose its grip that way.
+    """
+    hands = {arm.hand.controller for arm in rig.arms.values()}
+    return {
+        controller: hold(rig.joints, setpoints, 0 if controller in hands else EASE_SECONDS).select(
+            joints
+        )
+        for controller, joints in rig.controllers.items()
+    }
 
 
 class Guard:
@@ -78,7 +95,7 @@ class Guard:
                     self._check_load(wrenches)
                     self._check_tracking(self.reading.positions, self.setpoints, "did not follow")
                     if until and until(wrenches):
-                        self._send(hold(self._rig.joints, self.setpoints, self._rig.period))
+                        self._send(hold(self._rig.joints, self.setpoints, 0))
                         return readings, True
             except BaseException:
                 self._stop()
@@ -88,12 +105,13 @@ class Guard:
     def _stop(self) -> None:
         """Arms hold where they are, which relieves any force. Hands keep their grip."""
         self.setpoints = np.where(self._rig.is_arm_joint, self.reading.positions, self.setpoints)
-        holding = hold(self._rig.joints, self.setpoints, self._rig.period)
         deadline = self.reading.time + STOP_SECONDS
         # Without readings the one hold already sent is all that can be done.
         with suppress(DevroboError):
             while True:
-                self._send(holding)  # Again and again: a controller may drop a message.
+                # Again and again: a controller may drop a message.
+                for controller, holding in stop_trajectories(self._rig, self.setpoints).items():
+                    self._robot.send(controller, holding)
                 before = self.reading
                 while self.reading.time - before.time < STILL_SECONDS:
                     self._accept(self._robot.read())

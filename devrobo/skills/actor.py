@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.memory.records import Kind, Outcome, Purpose
 from devrobo.memory.writer import MemoryWriter
-from devrobo.perception.estimation import Estimator
 from devrobo.play import Reading
 from devrobo.robot.arms import Arms
 from devrobo.robot.trace import Trace
+from devrobo.skills.estimation import Estimator
 from devrobo.skills.scenario import Scenario
 
 

@@ -9,11 +9,11 @@ import numpy as np
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
 from devrobo.memory.writer import MemoryWriter
-from devrobo.perception.estimation import Estimator, Survey
 from devrobo.play import Model, Player
 from devrobo.robot.arms import Arms
 from devrobo.skills.actor import Actor
 from devrobo.skills.ending import Ending, Listener
+from devrobo.skills.estimation import Estimator, Survey
 from devrobo.skills.scenario import Scenario
 
 
