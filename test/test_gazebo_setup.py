@@ -47,3 +47,10 @@ def test_missing_bindings_say_how_to_get_them(rig):
 def test_mujoco_refuses_gazebos_options(rig):
     with pytest.raises(BadInputError, match="gazebo backend"):
         open_physics("mujoco", rig, gui=True)
+
+
+def test_a_window_without_a_display_is_refused(rig, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(BadInputError, match="needs a display"):
+        open_physics("gazebo", rig, gui=True)

@@ -1,6 +1,7 @@
 """The rig in Gazebo."""
 
 import json
+import os
 from dataclasses import asdict
 from math import ceil, cos, sin
 from pathlib import Path
@@ -36,6 +37,8 @@ class GazeboPhysics:
     """
 
     def __init__(self, rig: Rig, gui: bool = False, world: Path | None = None) -> None:
+        if gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            raise BadInputError("Gazebo's window needs a display. Set DISPLAY, or leave out `gui`.")
         path = world.expanduser().absolute() if world else default_world()
         sdf = read_world(path)
         substeps = ceil(rig.period / MAX_TIMESTEP)

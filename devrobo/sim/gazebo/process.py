@@ -118,6 +118,4 @@ def _environment(partition: str, resources: Path) -> dict[str, str]:
         "GZ_SIM_RESOURCE_PATH": joined("GZ_SIM_RESOURCE_PATH", resources),
         "PATH": joined("PATH", prefix / "bin"),
         "OPENBLAS_NUM_THREADS": "1",
-        # Each step makes and frees thousands of small blocks.
-        "GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096:glibc.malloc.mxfast=0",
     }

@@ -28,7 +28,7 @@ def fit_world(world: Element, rig_urdf: Path, timestep: float, gui: bool) -> Non
 
     physics = SubElement(world, "physics", name="lockstep", type="dart")
     add_tags(physics, max_step_size=timestep, real_time_factor=0)
-    # Systems that draw slow every step, so the GUI's waits for a GUI and Sensors for an image.
+    # Systems that draw slow every step, so SceneBroadcaster needs a GUI and Sensors an image.
     for system in ("Physics", "UserCommands", "ForceTorque", *["SceneBroadcaster"] * gui):
         SubElement(world, "plugin", filename=SYSTEMS[system], name=f"gz::sim::systems::{system}")
     policies = SubElement(world, "gz:policies")
@@ -36,8 +36,10 @@ def fit_world(world: Element, rig_urdf: Path, timestep: float, gui: bool) -> Non
     add_tags(SubElement(world, "include"), uri=rig_urdf, name=RIG_MODEL)
 
     if gui and world.find("gui") is None:
-        view = SubElement(SubElement(world, "gui"), "plugin", filename="MinimalScene", name="View")
+        # The standard controls anchor themselves to the plugin of this name.
+        view = SubElement(SubElement(world, "gui"), "plugin", name="3D View")
+        view.set("filename", "MinimalScene")
         add_tags(view, engine="ogre2", scene="scene", camera_pose=GUI_VIEWPOINT)
-        window = SubElement(view, "gz-gui")
+        window = add_tags(SubElement(view, "gz-gui"), title="3D View")
         SubElement(window, "property", type="bool", key="showTitleBar").text = "false"
         SubElement(window, "property", type="string", key="state").text = "docked"
