@@ -41,6 +41,10 @@
               x="${length}" y="${width - spine}" z="${board}"
               xyz="0 ${(width - spine) / 2} ${-board / 2}"/>
 
+  <!-- Gazebo limits friction along two axes, each by itself. Were one of them upright, a finger
+       that slides along the spine would still stick up and down. -->
+  <gazebo reference="spine"><fdir1>0.7071 0 0.7071</fdir1></gazebo>
+
   <xacro:fixed parent="back_cover" child="spine"/>
   <xacro:fixed parent="back_cover" child="pages"/>
   <joint name="hinge" type="revolute">

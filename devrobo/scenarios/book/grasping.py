@@ -27,6 +27,7 @@ SQUEEZE_FORCE = (
 TRIAL_RISE = 0.007  # Too little for slipping fingers to catch under the cover.
 TILT = radians(24)
 BORNE_FORCE = 1.45  # Under half a light book's weight, and over the friction on its pages.
+TILTED_BORNE_FORCE = 0.8  # The left hand now takes a share. A lifted cover alone weighs less.
 THUMB_DEPTH = 0.05
 LIFT = 0.17
 CAREFUL_SPEED = 0.09
@@ -90,7 +91,8 @@ class _Tilting:
         """Whether this force on the right hand is the raised edge's weight and the squeeze."""
         outward, normal = self._axes(tilt)
         weight = -force @ normal / (cos(tilt) - sin(tilt) / 4)  # A tilted book leans on its pivot.
-        return bool(force @ outward > SQUEEZE_FORCE / 2 and weight > BORNE_FORCE)
+        least = BORNE_FORCE if tilt < TILT else TILTED_BORNE_FORCE
+        return bool(force @ outward > SQUEEZE_FORCE / 2 and weight > least)
 
     def underside(self, tilt: float, depth: float) -> Array:
         """Where a fingertip touches the underside, `depth` in from the raised edge."""
