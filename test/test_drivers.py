@@ -1,0 +1,118 @@
+"""The ROS `Robot` and its guard against drivers that misbehave, over real DDS."""
+
+import threading
+import time
+from contextlib import closing
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import WrenchStamped
+from graphs import Witness, new_namespace, wait_until
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.arms import Arms
+from devrobo_nodes.conversions import floats, to_stamp
+from devrobo_nodes.ros_robot import RosRobot
+from devrobo_nodes.streams import Stream
+
+
+class FrozenDriver:
+    """A robot that stays at home whatever it is told, and lists its joints in its own order."""
+
+    def __init__(self, node, rig):
+        self.rig, self.force, self.positions = rig, 0.0, rig.home.copy()
+        self.has_wrenches = self.has_joints = True
+        self.commands = {
+            name: Stream(node, JointTrajectory, f"sim/{name}/joint_trajectory", 100)
+            for name in rig.controllers
+        }
+        self._joints = node.create_publisher(JointState, f"sim/{rig.joint_states}", 10)
+        self._wrenches = [
+            node.create_publisher(WrenchStamped, f"sim/{arm.wrench}", 10)
+            for arm in rig.arms.values()
+        ]
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._publish)
+        self._thread.start()
+
+    def close(self):
+        self._done.set()
+        self._thread.join()
+
+    def last_command(self, controller):
+        return list(iter(self.commands[controller].take, None))[-1:]
+
+    def _publish(self):
+        order, ticks = np.random.default_rng(0).permutation(len(self.rig.joints)), 0
+        names = ["someone_elses_joint", *(self.rig.joints[index] for index in order)]
+        while not self._done.wait(self.rig.period / 2):
+            ticks += 1
+            joints = JointState(name=names, position=floats([9, *self.positions[order]]))
+            wrench = WrenchStamped()
+            joints.header.stamp = wrench.header.stamp = to_stamp(1e9 + ticks * self.rig.period)
+            wrench.wrench.force.z = self.force
+            for publisher in self._wrenches * self.has_wrenches:
+                publisher.publish(wrench)
+            if self.has_joints:
+                self._joints.publish(joints)
+
+
+@pytest.fixture
+def cell(rig):
+    with Witness(new_namespace()) as witness, closing(FrozenDriver(witness.node, rig)) as driver:
+        robot = RosRobot(witness.node, rig, "mock")
+        robot.connect(30)
+        robot.patience = 1
+        yield driver, Arms(robot)
+
+
+def test_joints_are_read_by_name(cell, rig):
+    _, arms = cell
+    assert (arms.guard.look().positions == rig.home).all()
+
+
+def test_a_bias_is_tared_away_and_a_load_is_not(cell):
+    driver, arms = cell
+    driver.force = 8.0
+    arms.tare()
+    assert np.allclose(arms.feel("left"), 0)
+    driver.force = 25.0
+    with pytest.raises(DevroboError, match="reads 25 N while its hand should be free"):
+        arms.tare()
+
+
+@pytest.mark.parametrize(
+    ("defect", "code", "expected"),
+    [
+        ({"force": float("nan")}, ErrorCode.SENSOR_FAULT, "A wrench is not a number"),
+        ({"positions": np.full(28, np.nan)}, ErrorCode.SENSOR_FAULT, "A joint position is not"),
+        ({"has_wrenches": False}, ErrorCode.SENSOR_FAULT, "left_wrench_broadcaster/wrench"),
+        ({"has_joints": False}, ErrorCode.SENSOR_FAULT, "sim/joint_states"),
+        ({"force": 61.0}, ErrorCode.EXCESS_FORCE, "left wrist felt 61 N"),
+        ({}, ErrorCode.CONTROLLER_FAULT, "did not follow"),
+    ],
+)
+def test_a_defect_in_mid_motion_is_named_and_the_arms_are_held(cell, rig, defect, code, expected):
+    driver, arms = cell
+
+    def spoil():
+        wait_until(lambda: driver.last_command("right_arm_controller"))
+        vars(driver).update(defect)
+
+    spoiler = threading.Thread(target=spoil)
+    spoiler.start()
+    with pytest.raises(DevroboError, match=expected) as caught:
+        arms.move({"left": arms.pose("left").shifted([0, 0, 0.3])}, speed=0.05)
+    spoiler.join()
+
+    assert caught.value.code is code
+    time.sleep(0.1)
+    [holding] = driver.last_command("left_arm_controller")
+    assert [list(point.positions) for point in holding.points] == [rig.arm("left").home]
+
+
+def test_an_absent_driver_is_named(rig):
+    with Witness(new_namespace()) as witness, pytest.raises(DevroboError, match="sim/joint_states"):
+        RosRobot(witness.node, rig, "mock").connect(0.2)
