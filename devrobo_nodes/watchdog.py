@@ -51,8 +51,13 @@ class Watchdog(DevroboNode):
         self._halt = self.create_publisher(String, names.HALT, 10)
         alive = self.create_publisher(Heartbeat, names.WATCHDOG_HEARTBEAT, newest())
         self.every(0.25, lambda: alive.publish(Heartbeat()))
-        self.every(POLL_SECONDS, self._watch)
         self.create_service(Trigger, names.STOP, self._stop)
+
+    def run(self) -> None:
+        """Watch and serve until told to end."""
+        while not self.shutdown.requested:
+            self.spinner.spin_once(POLL_SECONDS)
+            self._watch()
 
     def _sample(self) -> Reading:
         if message := self._joint_stream.take():

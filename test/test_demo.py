@@ -1,5 +1,6 @@
 """The main job from end to end, in its short form. `benchmarks/book.py` has the long one."""
 
+import json
 import subprocess
 import sys
 from collections import Counter
@@ -71,6 +72,8 @@ def test_a_restarted_graph_knows_what_was_learned_and_performing_teaches_nothing
 
 def test_the_demo_runs_in_one_process(tmp_path):
     arguments = "--in-process", "--trials", 4, "--seed", 3, "--memory", tmp_path
-    result = devrobo_json("demo", *arguments, timeout=600, MUJOCO_GL="disable")
+    finished = devrobo("demo", *arguments, "--json", timeout=600, MUJOCO_GL="disable")
+    result = json.loads(finished.stdout)
+    assert "apt install" in finished.stderr
     assert (result["before"], result["after"]) == (0.25, 1)
     assert result["robot_actions"] <= 100

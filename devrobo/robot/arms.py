@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from devrobo.arrays import Array
-from devrobo.errors import DevroboError, ErrorCode
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.robot.guard import Guard
 from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.paths import PathPlanner, Stance, Target
@@ -17,6 +17,7 @@ from devrobo.robot.trajectory import Trajectory
 TRAVEL_SPEED = 0.3
 TOUCH_SPEED = 0.07
 HOME_SPEED = 1.2
+SHORTEST_TOUCH = 0.001
 TARE_SECONDS = 0.2
 MAX_BIAS_SHARE = 0.25  # Of the force limit. More is no bias: the hand is touching something.
 
@@ -71,14 +72,15 @@ class Arms:
         touched = self._run(trajectory, stance, resisted)
         if touched:
             positions = stance.positions.copy()
-            for arm in map(self.rig.arm, targets):
-                for span in (self.rig.span(arm), self.rig.span(arm.hand)):
+            for limb in map(self.rig.arm, targets):
+                for span in (self.rig.span(limb), self.rig.span(limb.hand)):
                     positions[span] = self.guard.reading.positions[span]
             self._stance = Stance(positions, self.guard.setpoints)
         return touched
 
     def wait(self, seconds: float) -> None:
         """Hold still, guarded as in any motion."""
+        seconds = max(seconds, self.rig.period)
         setpoints = np.tile(self._stance.setpoints, (2, 1))
         self._run(Trajectory(self.rig.joints, np.array([0, seconds]), setpoints), self._stance)
 
@@ -130,7 +132,9 @@ class Arms:
     def _against(self, arm: str, target: Target) -> Array:
         """The direction, in the hand's frame, in which an obstacle would push back."""
         back = self.pose(arm, target.tip).position - target.position
-        return np.asarray(back @ target.rotation / np.linalg.norm(back))
+        if (distance := np.linalg.norm(back)) < SHORTEST_TOUCH:
+            raise BadInputError(f"The {arm} hand is at its target, so its touch has no direction.")
+        return np.asarray(back @ target.rotation / distance)
 
     def _run(
         self, trajectory: Trajectory, end: Stance, until: Callable[[Array], bool] | None = None

@@ -65,6 +65,8 @@ class PathPlanner:
         """Lead each named arm through its targets. They start and end together."""
         if not 0 < speed < np.inf:
             raise BadInputError(f"A speed must be a positive number, not {speed}.")
+        if not routes:
+            raise BadInputError("A motion needs a target for at least one arm.")
         legs = {arm: self._legs(start.positions, arm, route) for arm, route in routes.items()}
         length = max(len(route) * max(leg.length for leg in route) for route in legs.values())
         count = max(2, ceil(length / KNOT_SPACING), *map(len, legs.values()))

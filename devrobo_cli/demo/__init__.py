@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,10 @@ from devrobo.errors import DevroboError
 from devrobo.memory.location import new_demo_folder
 from devrobo_cli import options
 from devrobo_cli.output import JsonFlag, print_result
+
+if TYPE_CHECKING:
+    from devrobo.cell import Cell
+    from devrobo.sim.film import Film
 
 
 def demo(
@@ -31,12 +35,12 @@ def demo(
     """Try a skill, learn it by playing, try it again, and write a report."""
     from devrobo.cell import Cell
     from devrobo.memory.trials import success_rate
-    from devrobo.report.files import ANIMATION_FILE
-    from devrobo.report.page import write_report
-    from devrobo.sim.animation import draw_animation
+    from devrobo.sim.viewer import require_display
     from devrobo_cli.demo.experiment import run_experiment
     from devrobo_cli.demo.stages import open_stage
 
+    if view:
+        require_display()
     cell = Cell(backend, rig, scenario, memory, seed, gui=view)
     _ = cell.rig, cell.scenario  # A bad file is refused before a folder is made.
     cell = cell if memory else replace(cell, memory=new_demo_folder())
@@ -44,12 +48,7 @@ def demo(
     with open_stage(cell, in_process) as stage:
         result = run_experiment(stage, cell, trials)
     result.trials.save(folder)
-    print("Drawing the report", file=sys.stderr)
-    try:
-        draw_animation(result.film, rig, scenario, folder / ANIMATION_FILE)
-    except DevroboError as error:
-        print(error, file=sys.stderr)
-    page = write_report(folder)
+    page = _illustrate(cell, result.film)
 
     scored = result.trials
     before, after = success_rate(scored.before), success_rate(scored.after)
@@ -69,3 +68,17 @@ def demo(
         f"{scored.skill} succeeded in {before:.0%} of {trials} fresh starts before play, and in "
         f"{after:.0%} after {scored.actions_after} robot actions of it.\nReport: {page}",
     )
+
+
+def _illustrate(cell: "Cell", film: "Film") -> Path:
+    """Write the report. Without a GL library it has no animation, and the user is told why."""
+    from devrobo.report.files import ANIMATION_FILE
+    from devrobo.report.page import write_report
+    from devrobo.sim.animation import draw_animation
+
+    print("Drawing the report", file=sys.stderr)
+    try:
+        draw_animation(film, cell.rig_name, cell.scenario_name, cell.folder / ANIMATION_FILE)
+    except DevroboError as error:
+        print(error, file=sys.stderr)
+    return write_report(cell.folder)

@@ -9,7 +9,6 @@ import numpy as np
 
 from devrobo.cell import Cell
 from devrobo.memory.replay import RememberedModel
-from devrobo.perception.estimator import StateEstimator
 from devrobo.robot.arms import Arms
 from devrobo.sim.film import Film
 from devrobo.sim.referee import Verdict
@@ -35,6 +34,8 @@ def open_stage(cell: Cell, in_process: bool) -> AbstractContextManager[Stage]:
 
 @contextmanager
 def _in_process(cell: Cell) -> Iterator[Stage]:
+    from devrobo.perception.estimator import StateEstimator
+
     with cell.open_memory() as memory, simulate(cell) as simulation:
         if cell.top_speed:
             simulation.robot.onlookers.append(speed_limit(cell.rig.period / cell.top_speed))
