@@ -180,8 +180,8 @@ class Client:
             if time.monotonic() > deadline():
                 raise DevroboError(
                     ErrorCode.PEER_LOST,
-                    f"Nothing answers on {self._namespace}/{name}. Start the nodes with "
-                    "`devrobo up SCENARIO`, in the same namespace and ROS_DOMAIN_ID.",
+                    f"Nothing answers on {self._namespace}/{name}: the nodes are not running, or "
+                    "have ended. Run `devrobo up SCENARIO` in this namespace and ROS_DOMAIN_ID.",
                 )
             self._spinner.spin_once(POLL_SECONDS)
 

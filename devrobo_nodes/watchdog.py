@@ -99,18 +99,21 @@ class Watchdog(DevroboNode):
         while time.monotonic() < deadline:
             if np.isfinite(holding.positions).all():
                 self._send_hold(holding)
+            if self._is_guarded(before):  # Also a goal that began after the first call to halt.
+                self._halt.publish(String(data=reason))
             time.sleep(POLL_SECONDS)
             now = self._sample()
             if not np.isfinite(holding.positions).all():
                 holding = before = now
             elif now.time - before.time >= STILL_SECONDS:
-                guarding = (
-                    self._beat.moving and now.time - to_seconds(self._beat.seen) < self._lapse
-                )
-                if now.is_still_since(before) and not guarding:
+                if now.is_still_since(before) and not self._is_guarded(now):
                     return True
                 before = now
         return False
+
+    def _is_guarded(self, reading: Reading) -> bool:
+        """Whether the executor was running a motion at the time of a reading."""
+        return bool(self._beat.moving and reading.time - to_seconds(self._beat.seen) <= self._lapse)
 
     def _send_hold(self, reading: Reading) -> None:
         holds = stop_trajectories(self._rig, reading.positions)
