@@ -11,7 +11,13 @@ from devrobo_nodes.discovery import discovery_environment, normalise_namespace
 from devrobo_nodes.parameters import Value
 from devrobo_nodes.specs import Graph, own_node
 
-CONTROL_PACKAGES = {"controller_manager", "joint_trajectory_controller", "robot_state_publisher"}
+CONTROL_PACKAGES = {
+    "controller_manager",
+    "force_torque_sensor_broadcaster",
+    "joint_state_broadcaster",
+    "joint_trajectory_controller",
+    "robot_state_publisher",
+}
 GAZEBO_PACKAGES = CONTROL_PACKAGES | {"gz_ros2_control", "ros_gz_bridge", "ros_gz_sim"}
 
 
@@ -57,7 +63,7 @@ def describe(
     elif cell.backend == "gazebo" and GAZEBO_PACKAGES.issubset(packages):
         upstream.add_gazebo_control(graph, cell, files, scene)
     else:
-        world = str(cell.world.absolute()) if cell.world else ""
+        world = str(cell.world.expanduser().absolute()) if cell.world else ""
         view: dict[str, Value] = {"speed": float(cell.speed), "gui": cell.gui, "world": world}
         nodes.append(own_node("simulator", scene | view))
         if "robot_state_publisher" in packages:

@@ -7,10 +7,12 @@ from uuid import uuid4
 import yaml
 
 from devrobo.cell import Cell
+from devrobo.errors import BadInputError
 from devrobo.resources import share_directory
 from devrobo.robot.gazebo_urdf import DEPTH_TOPIC
 from devrobo.robot.gazebo_world import default_world, read_world
 from devrobo.robot.ros2_control import (
+    EFFORT_RATE,
     controller_parameters,
     gz_control_urdf,
     manager_file,
@@ -21,6 +23,7 @@ from devrobo_nodes.parameters import Value
 from devrobo_nodes.specs import Graph, NodeSpec, own_node
 
 SPAWN_SECONDS = "60"
+WORLD_SYSTEMS = ("Physics", "UserCommands", "ForceTorque", "Sensors")
 
 
 def state_publisher(cell: Cell, urdf: str) -> NodeSpec:
@@ -50,14 +53,17 @@ def add_mock_control(graph: Graph, cell: Cell, folder: Path) -> None:
 
 def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, Value]) -> None:
     """Gazebo with gz_ros2_control and ros_gz, and a partner to place the object in it."""
-    world = cell.world or default_world()
-    [world_name] = (each.attrib["name"] for each in read_world(world).findall("world"))
+    world = cell.world.expanduser().absolute() if cell.world else default_world()
+    world_name = _check_world(world)
     controllers = _write_controllers(cell, folder, by_effort=True)
     drivers = f"{graph.namespace}/{names.SIMULATED}"
     urdf = gz_control_urdf(cell.rig, controllers, drivers, graph.remappings)
 
-    plugins = filter(None, map(os.environ.get, ("GZ_SIM_SYSTEM_PLUGIN_PATH", "LD_LIBRARY_PATH")))
-    graph.environment["GZ_SIM_SYSTEM_PLUGIN_PATH"] = os.pathsep.join(plugins)
+    for name, more in (
+        ("GZ_SIM_SYSTEM_PLUGIN_PATH", os.environ.get("LD_LIBRARY_PATH")),
+        ("GZ_SIM_RESOURCE_PATH", str(world.parent)),
+    ):
+        graph.environment[name] = os.pathsep.join(filter(None, (os.environ.get(name), more)))
     graph.environment["GZ_PARTITION"] = f"devrobo-{uuid4()}"
     # Not through ros_gz_sim's launch file, whose shell would keep signals from the server.
     server = [
@@ -80,6 +86,25 @@ def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, 
         _bridge(cell, folder, world_name),
         _spawner(cell, controllers),
     ]
+
+
+def _check_world(path: Path) -> str:
+    """The world's name. Without ForceTorque, say, the wrists would read zero and guard nothing."""
+    [world] = read_world(path).findall("world")
+    systems = {plugin.get("name", "").rpartition("::")[2] for plugin in world.findall("plugin")}
+    needs = [f"the {system} system" for system in WORLD_SYSTEMS if system not in systems]
+    step = 1 / EFFORT_RATE
+    try:
+        is_fine = 0 < float(world.findtext("physics/max_step_size", str(step))) <= step
+    except ValueError:
+        is_fine = False
+    needs += [f"a max_step_size of at most {step}"] * (not is_fine)
+    if needs:
+        raise BadInputError(
+            f"For gz_ros2_control, the world {path} needs {', '.join(needs)}. "
+            f"{default_world()} is an example."
+        )
+    return world.attrib["name"]
 
 
 def _from(

@@ -9,6 +9,7 @@ import json
 import shutil
 import subprocess
 import tempfile
+from pathlib import Path
 from typing import Any
 
 from ament_index_python import get_packages_with_prefixes
@@ -58,14 +59,17 @@ def generate_launch_description() -> LaunchDescription:
 
 
 def bring_up(context: LaunchContext) -> list[Action]:
-    graph = ask_for_graph(context.launch_configurations)
+    files = Path(tempfile.mkdtemp(prefix="devrobo-launch-"))
+    atexit.register(shutil.rmtree, files)
+    graph = ask_for_graph(context.launch_configurations, files)
     atexit.register(claim(graph["namespace"]).close)
     environment = [SetEnvironmentVariable(*pair) for pair in graph["environment"].items()]
+    nodes = [start(node, graph, files) for node in graph["nodes"]]
     # A group, so that the environment does not leak into a launch file that includes this one.
-    return [GroupAction([*environment, *(start(node, graph) for node in graph["nodes"])])]
+    return [GroupAction([*environment, *nodes])]
 
 
-def ask_for_graph(given: dict[str, str]) -> Any:
+def ask_for_graph(given: dict[str, str], files: Path) -> Any:
     on = {name for name in SWITCHES if given[name] == "true"}
     packages = set(get_packages_with_prefixes())
     if "rviz" in on and "rviz2" not in packages:
@@ -73,8 +77,6 @@ def ask_for_graph(given: dict[str, str]) -> Any:
     packages -= {
         name for switch, name in (("rviz", "rviz2"), ("ros_gz", "ros_gz_sim")) if switch not in on
     }
-    files = tempfile.mkdtemp(prefix="devrobo-launch-")
-    atexit.register(shutil.rmtree, files)
 
     command = ["devrobo", "graph", f"--files={files}"]
     command += [f"--{name}={given[name]}" for name in OPTIONS if given[name]]
@@ -86,7 +88,7 @@ def ask_for_graph(given: dict[str, str]) -> Any:
     return json.loads(answer.stdout)
 
 
-def start(node: dict[str, Any], graph: dict[str, Any]) -> Action:
+def start(node: dict[str, Any], graph: dict[str, Any], files: Path) -> Action:
     def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
         if context.is_shutdown or (node["may_end"] and event.returncode == 0):
             return []
@@ -97,13 +99,17 @@ def start(node: dict[str, Any], graph: dict[str, Any]) -> Action:
         return ExecuteProcess(
             cmd=[node["executable"], *node["arguments"]], name=node["name"], **shared
         )
+    # Given a dict, launch_ros would leave a file of its own in the temporary folder for good.
+    parameters = files / f"{node['name']}.parameters.yaml"
+    content = {"/**": {"ros__parameters": node["parameters"]}}
+    parameters.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
     return Node(
         package=node["package"],
         executable=node["executable"],
         exec_name=node["name"],
         arguments=node["arguments"],
         namespace=f"{graph['namespace']}/{node['namespace']}".rstrip("/"),
-        parameters=[node["parameters"]] if node["parameters"] else None,
+        parameters=[parameters] if node["parameters"] else None,
         remappings=[tuple(pair) for pair in graph["remappings"]],
         **shared,
     )

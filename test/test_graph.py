@@ -9,6 +9,7 @@ from graphs import NODES, devrobo
 from devrobo.cell import Cell
 from devrobo.errors import BadInputError
 from devrobo.resources import share_directory
+from devrobo.robot.gazebo_world import default_world
 from devrobo_nodes import names
 from devrobo_nodes.graph import GAZEBO_PACKAGES, describe
 from devrobo_nodes.parameters import PARAMETERS
@@ -64,8 +65,25 @@ def test_gz_ros2_control_gets_the_rigs_impedance_by_effort(tmp_path, rig):
     assert {sensor.get("name") for sensor in urdf.findall("ros2_control/sensor")} == sensors
     assert {node["sensor_name"] for node in files.values() if "sensor_name" in node} == sensors
     assert set(files) - {"controller_manager"} <= set(nodes["spawner"].arguments)
+    assert urdf.findtext("gazebo/sensor/camera/optical_frame_id") == rig.camera.frame
     assert urdf.findtext("gazebo/plugin/ros/namespace") == "/lab/two/sim"
     assert urdf.findtext("gazebo/plugin/ros/remapping") == "/clock:=/lab/two/clock"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("systems::ForceTorque", "systems::Imu", "the ForceTorque system"),
+        (">0.001<", ">0.004<", "max_step_size"),
+        (">0.001<", ">fast<", "max_step_size"),
+    ],
+)
+def test_gz_ros2_control_refuses_a_world_that_it_cannot_work_in(tmp_path, old, new, complaint):
+    world = tmp_path / "world.sdf"
+    world.write_text(default_world().read_text().replace(old, new))
+    cell = Cell("gazebo", memory=tmp_path / "memory", world=world)
+    with pytest.raises(BadInputError, match=complaint):
+        describe(cell, packages=GAZEBO_PACKAGES, files=tmp_path)
 
 
 def test_two_launches_share_no_gazebo_partition_and_stay_on_this_machine(tmp_path):

@@ -70,7 +70,7 @@ def _depth_sensor(camera: Camera, triggered: bool) -> Element:
     sensor = Element("sensor", name="depth_camera", type="depth_camera")
     add_tags(sensor, pose=CAMERA_POSE, topic=DEPTH_TOPIC)
     lens = SubElement(sensor, "camera")
-    add_tags(lens, horizontal_fov=camera.field_of_view)
+    add_tags(lens, horizontal_fov=camera.field_of_view, optical_frame_id=camera.frame)
     add_tags(SubElement(lens, "image"), width=camera.width, height=camera.height)
     add_tags(SubElement(lens, "clip"), near=camera.near, far=camera.far)
     if triggered:
