@@ -34,8 +34,8 @@ arms:
         # The first is the posture at rest.
         push: [0.03, 0.17, -0.9, 0.17, -0.9, -0.6, 1.45]   # Two fingers lead; the thumb is tucked.
         prop: [0.03, -0.26, 0.87, -0.26, 0.87, -0.6, 1.45]     # The fingers curl; the thumb is behind.
-        scoop: [0.03, -0.26, 0.87, -0.26, 0.87, 0, 0]          # The thumb reaches past the fingers.
-        open: [0.03, -1.0, 1.35, -1.0, 1.35, 0, 0]
+        scoop: [0.03, -0.4, 1.35, -0.4, 1.35, -0.07, 0]        # The thumb reaches past the fingers.
+        open: [0.03, -1.05, 1.52, -1.05, 1.52, 0.04, 0]
         pinch: [0.03, -0.05, 0.25, -0.05, 0.25, 0.06, 0]
 
   right:

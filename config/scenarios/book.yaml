@@ -30,7 +30,7 @@ object:
 park:
   function: devrobo.scenarios.book.parking:park
   arguments: &workplace
-    place: {centre: [0.44, 0, 0], radius: 0.16, touch_height: 0.02, clear_height: 0.08}
+    place: {centre: [0.44, 0, 0], radius: 0.16, touch_height: 0.018, clear_height: 0.08}
 
 sensing:
   slide: {function: "devrobo.scenarios.book.sensing:slide", arguments: *workplace}

@@ -11,7 +11,8 @@ OBJECT_PREFIX = "object/"
 
 # MuJoCo's softness scales with mass, and at the defaults a fingertip sinks into a light cover.
 STIFF_REFERENCE = [2 * MAX_TIMESTEP, 1]
-STIFF_IMPEDANCE = [0.98, 0.995, 0.001, 0.5, 2]
+# A contact that is hard from its first touch flickers, and a held book then creeps out of the grip.
+STIFF_IMPEDANCE = [0.5, 0.995, 0.001, 0.5, 2]
 
 
 def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
@@ -21,7 +22,7 @@ def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
     spec.option.timestep = rig.period / -(-rig.period // MAX_TIMESTEP)
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
-    spec.option.impratio = 10
+    spec.option.impratio = 50
     for body in spec.bodies[1:]:
         body.gravcomp = 1
     for joint, stiffness in zip(rig.joints, rig.stiffness, strict=True):

@@ -26,9 +26,10 @@ SQUEEZE_FORCE = (
 )
 TRIAL_RISE = 0.007  # Too little for slipping fingers to catch under the cover.
 TILT = radians(24)
-BORNE_FORCE = 1.45  # Under half a light book's weight, and over the friction on its pages.
+BORNE_FORCE = 1.7  # Under half a light book's weight, and over the friction on its pages.
 TILTED_BORNE_FORCE = 0.8  # The left hand now takes a share. A lifted cover alone weighs less.
 THUMB_DEPTH = 0.05
+JAMMED_FORCE = 15.0
 LIFT = 0.17
 CAREFUL_SPEED = 0.09
 LIGHTEST_BOOK = 2.0
@@ -50,12 +51,15 @@ def grasp(arms: Arms, place: Workplace) -> None:
             arms.move({"right": arms.pose("right").shifted(-2 * BACK_OFF * LEFT)})
             return
 
-    arms.move(tilting.squeezed(TILT, TILT, "scoop"))
-    under = replace(arms.pose("right", "thumb"), rotation=facing(HEADING["right"], TILT))
-    arms.move({"right": replace(under, posture="open")})
-    deep = tilting.underside(TILT, THUMB_DEPTH)
-    arms.move({"right": replace(under, position=deep)}, CAREFUL_SPEED)
-    pinching = replace(under, position=deep, posture="pinch")
+    scooping = tilting.squeezed(TILT, TILT, "scoop")
+    arms.move(scooping)
+    rotation = facing(HEADING["right"], TILT)
+    under = Target(tilting.underside(TILT, THUMB_DEPTH / 2), rotation, "thumb", "open")
+    arms.move({"right": under, "left": scooping["left"].pressing(0 * UP)})
+    deep = replace(under, position=tilting.underside(TILT, THUMB_DEPTH))
+    if arms.touch({"right": deep}, JAMMED_FORCE, CAREFUL_SPEED):
+        return  # The book has slipped off the thumb, and is in its way.
+    pinching = replace(deep, posture="pinch")
     arms.move({"right": pinching}, 2 * CAREFUL_SPEED)
     away, clear = withdraw(arms, place, "left", 2 * BACK_OFF)
     arms.move({"left": away})

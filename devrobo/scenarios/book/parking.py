@@ -51,7 +51,7 @@ def _shed(arms: Arms, place: Workplace) -> None:
     """Open the hand, and draw the thumb back and down until the book's edge slides off it."""
     arms.move({"right": replace(arms.pose("right", "thumb"), posture="open")})
     thumb = arms.pose("right", "thumb")
-    down = place.centre[2] + 0.7 * place.touch_height - thumb.position[2]
+    down = place.centre[2] + 0.8 * place.touch_height - thumb.position[2]
     out = thumb.shifted(down * UP - (THUMB_DEPTH + BACK_OFF) * LEFT)
     rotation = facing(HEADING["right"], SHED_PITCH)
     arms.move({"right": replace(out, rotation=rotation)}, 1.5 * CAREFUL_SPEED)
