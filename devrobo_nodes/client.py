@@ -32,6 +32,7 @@ from devrobo_nodes.discovery import discovery_environment, is_claimed, normalise
 DISCOVERY_SECONDS = 4.0
 START_SECONDS = 100.0
 ANSWER_SECONDS = 20.0
+REPEAT_SECONDS = 5.5  # Longer than a stop or a placement takes.
 SILENCE_SECONDS = 8.0
 POLL_SECONDS = 0.02
 
@@ -124,11 +125,10 @@ class Client:
         return Status(reply.goal, Path(reply.memory), list(reply.skills))
 
     def call(self, service: Any, name: str, **fields: object) -> Any:
-        """Call any service in the namespace. A reply with an error code is raised."""
+        """Call a service in the namespace that is safe to call twice. An error code is raised."""
         if name not in self._clients:
             self._clients[name] = self._node.create_client(service, name)
-        self._discover(name, self._clients[name].service_is_ready)
-        reply = self._answer(name, self._clients[name].call_async(service.Request(**fields)))
+        reply = self._ask(name, self._clients[name], service.Request(**fields))
         if getattr(reply, "error_code", 0):
             raise error_for(reply.error_code, reply.message)
         return reply
@@ -140,17 +140,35 @@ class Client:
 
         if name not in self._clients:
             self._clients[name] = ActionClient(self._node, action, name)
+            # A goal cannot be repeated. If the executor answers a newer client, it knows this.
+            probe: Any = self._node.create_client(GetStatus, names.GET_STATUS)
+            self._ask(name, probe, GetStatus.Request())
         self._discover(name, self._clients[name].server_is_ready)
         self._executor_heard = time.monotonic()
         sent = self._clients[name].send_goal_async(goal, on_feedback)
         try:
-            finished = self._answer(name, sent).get_result_async()
+            deadline = time.monotonic() + ANSWER_SECONDS
+            self._spin(sent.done, lambda: deadline, name)
+            finished = sent.result().get_result_async()
             self._spin(finished.done, lambda: self._executor_heard + SILENCE_SECONDS, name)
         except BaseException:
             self._cancel(sent)
             raise
         result = finished.result().result
         return Ending(ErrorCode(result.error_code), result.message, result.robot_actions)
+
+    def _ask(self, name: str, client: Any, request: Any) -> Any:
+        """Ask again now and then: a server that has yet to discover the client drops its reply."""
+        self._discover(name, client.service_is_ready)
+        asked, start = [client.call_async(request)], time.monotonic()
+
+        def answered() -> bool:
+            if time.monotonic() > start + len(asked) * REPEAT_SECONDS:
+                asked.append(client.call_async(request))
+            return any(future.done() for future in asked)
+
+        self._spin(answered, lambda: start + ANSWER_SECONDS, name)
+        return next(future.result() for future in asked if future.done())
 
     def _cancel(self, sent: Any) -> None:
         """Nobody waits for the goal any more, so it must not go on. It may not be accepted yet."""
@@ -168,11 +186,6 @@ class Client:
             return start + (self._patience if is_claimed(self._namespace) else DISCOVERY_SECONDS)
 
         self._spin(is_ready, deadline, name)
-
-    def _answer(self, name: str, future: Any) -> Any:
-        deadline = time.monotonic() + ANSWER_SECONDS
-        self._spin(future.done, lambda: deadline, name)
-        return future.result()
 
     def _spin(self, done: Callable[[], bool], deadline: Callable[[], float], name: str) -> None:
         while not done():

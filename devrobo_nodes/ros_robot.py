@@ -72,12 +72,12 @@ class RosRobot:
     @contextmanager
     def moving(self) -> Iterator[Reading]:
         """Bracket a motion, and give the newest reading."""
-        for _ in range(BACKLOG):
-            if not self._advance(0):
-                break
+        self._skip_backlog()
         self._set_moving(True)
         try:
-            yield self.read()  # What was queued may be from before a driver died.
+            self.read()  # What was queued may be from before a driver died.
+            self._skip_backlog()
+            yield self._reading()
         finally:
             self._set_moving(False)
 
@@ -93,9 +93,7 @@ class RosRobot:
             raise DevroboError(
                 ErrorCode.SENSOR_FAULT, "Robot time jumped back. Was the simulator restarted?"
             )
-        if fault := self._silent_sensor():
-            raise fault
-        return Reading(self._time, self._joints.positions.copy(), self._wrenches.copy())
+        return self._reading()
 
     def send(self, controller: str, trajectory: Trajectory) -> None:
         """Replace a controller's trajectory with this one, starting now."""
@@ -106,6 +104,16 @@ class RosRobot:
             self._beat.moving = moving
             if not moving:
                 self._heartbeat.publish(self._beat)
+
+    def _reading(self) -> Reading:
+        if fault := self._silent_sensor():
+            raise fault
+        return Reading(self._time, self._joints.positions.copy(), self._wrenches.copy())
+
+    def _skip_backlog(self) -> None:
+        for _ in range(BACKLOG):
+            if not self._advance(0):
+                return
 
     def _advance(self, seconds: float) -> bool:
         """Take one joint state, and the wrenches up to its time. False if time did not move."""

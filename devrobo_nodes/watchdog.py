@@ -36,7 +36,7 @@ class Watchdog(DevroboNode):
         backend, self._lapse = self.setting("backend"), self.setting("lapse")
         self._joints = JointGatherer(rig.joints)
         self._beat, self._beat_heard = Heartbeat(), time.monotonic()
-        self._last_robot_time = -np.inf
+        self._progressed = 0.0  # The robot time at which the heartbeat last told of progress.
 
         self._joint_stream = Stream(self, JointState, names.driver_topic(rig.joint_states, backend))
         self._beat_stream = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
@@ -62,18 +62,18 @@ class Watchdog(DevroboNode):
     def _sample(self) -> Reading:
         if message := self._joint_stream.take():
             self._joints.take(message)
+        robot_time = float(self._joints.times.max())
         if beat := self._beat_stream.take():
+            if beat != self._beat:
+                self._progressed = max(robot_time, to_seconds(beat.seen))
             self._beat, self._beat_heard = beat, time.monotonic()
-        joints = self._joints
-        return Reading(float(joints.times.max()), joints.positions.copy(), np.empty(0))
+        return Reading(robot_time, self._joints.positions.copy(), np.empty(0))
 
     def _watch(self) -> None:
-        # Robot time is from the sample before, so the heartbeat cannot merely be the older message.
-        robot_time, self._last_robot_time = self._last_robot_time, self._sample().time
+        reading = self._sample()
         if not self._beat.moving:
             return
-        unguarded = robot_time - to_seconds(self._beat.seen) > self._lapse
-        if unguarded or time.monotonic() - self._beat_heard > SILENCE_SECONDS:
+        if not self._is_guarded(reading) or time.monotonic() - self._beat_heard > SILENCE_SECONDS:
             reason = "The executor's heartbeat lapsed in mid-motion, so the watchdog held the arms."
             self._beat = Heartbeat()
             self._hold_arms(reason)
@@ -113,7 +113,7 @@ class Watchdog(DevroboNode):
 
     def _is_guarded(self, reading: Reading) -> bool:
         """Whether the executor was running a motion at the time of a reading."""
-        return bool(self._beat.moving and reading.time - to_seconds(self._beat.seen) <= self._lapse)
+        return bool(self._beat.moving and reading.time - self._progressed <= self._lapse)
 
     def _send_hold(self, reading: Reading) -> None:
         holds = stop_trajectories(self._rig, reading.positions)
