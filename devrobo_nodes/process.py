@@ -1,5 +1,6 @@
 """A node's life as a process: signals, start-up errors and the exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -48,6 +49,7 @@ def run_node(name: str) -> NoReturn:
         if name not in NODES:
             raise UnknownNameError("node", name, NODES)
         node = resolve_name(NODES[name])(name, shutdown)
+        gc.freeze()  # A full collection of all that was imported would stall a guard.
         node.run()
         status = 0
     except DevroboError as error:

@@ -20,10 +20,16 @@
   <xacro:property name="spine" value="0.006"/>
   <xacro:property name="recess" value="0.004"/>
 
+  <!-- Spelt out, since nested macros are slow and each placement expands this file. -->
   <xacro:macro name="part" params="name colour share mu x y z xyz">
     <link name="${name}">
       <xacro:inertial mass="${share * mass}" x="${x}" y="${y}" z="${z}" xyz="${xyz}"/>
-      <xacro:solid colour="${colour}" xyz="${xyz}"><box size="${x} ${y} ${z}"/></xacro:solid>
+      <visual>
+        <origin xyz="${xyz}"/>
+        <geometry><box size="${x} ${y} ${z}"/></geometry>
+        <material name="${colour}"><color rgba="${colours[colour]}"/></material>
+      </visual>
+      <collision><origin xyz="${xyz}"/><geometry><box size="${x} ${y} ${z}"/></geometry></collision>
     </link>
     <xacro:friction link="${name}" mu="${mu}"/>
   </xacro:macro>

@@ -38,7 +38,7 @@ class StateEstimator:
             wanted = [(a, s) for a in running for s in states if len(self._samples[a, s]) < rounds]
             if wanted:
                 return Survey(wanted, accuracy, {})
-            if rounds < FIRST_SCORED_ROUND:
+            if rounds < (FIRST_SCORED_ROUND if len(running) > 1 else FEWEST_ROUNDS):
                 continue
             total = rounds * len(states)
             right = {action: self._held_out_hits(action, states, rounds) for action in running}

@@ -7,10 +7,10 @@ import numpy as np
 
 from devrobo.arrays import Array
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
-from devrobo.robot.guard import Guard
+from devrobo.robot.guard import Felt, Guard
 from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.paths import PathPlanner, Stance, Target
-from devrobo.robot.protocol import Reading, Robot
+from devrobo.robot.protocol import Robot
 from devrobo.robot.trace import Trace
 from devrobo.robot.trajectory import Trajectory
 
@@ -34,7 +34,7 @@ class Arms:
         self.guard = Guard(robot)
         self._kinematics = Kinematics(self.rig)
         self._planner = PathPlanner(self.rig, self._kinematics)
-        self._recordings: list[list[Reading]] = []
+        self._recordings: list[list[Felt]] = []
         self._stance = Stance(self.guard.setpoints, self.guard.setpoints)
 
     def take_over(self) -> None:
@@ -116,14 +116,15 @@ class Arms:
     @contextmanager
     def recording(self) -> Iterator[Callable[[], Trace]]:
         """Record the motions inside. Call what this yields for their trace."""
-        readings: list[Reading] = []
+        felt: list[Felt] = []
 
         def trace() -> Trace:
-            wrenches = np.array([reading.wrenches for reading in readings])
-            tared = wrenches.reshape(-1, self.guard.bias.size) - self.guard.bias.ravel()
-            return Trace(np.array([reading.time for reading in readings]), tared)
+            wrenches = np.array([wrenches for _, wrenches in felt]).reshape(
+                -1, self.guard.bias.size
+            )
+            return Trace(np.array([time for time, _ in felt]), wrenches)
 
-        self._recordings.append(readings)
+        self._recordings.append(felt)
         try:
             yield trace
         finally:
@@ -141,11 +142,11 @@ class Arms:
     ) -> bool:
         # Should the motion fail, the next one starts from the hold that stopped it.
         try:
-            readings, ended_early = self.guard.run(trajectory, until)
+            felt, ended_early = self.guard.run(trajectory, until)
         except BaseException:
             self._stance = Stance(self.guard.setpoints, self.guard.setpoints)
             raise
         self._stance = end
         for recording in self._recordings:
-            recording.extend(readings)
+            recording.extend(felt)
         return ended_early

@@ -16,6 +16,9 @@ SETTLE_PERIODS = 2  # A trajectory may start this late.
 STOP_SECONDS = 1.0
 EASE_SECONDS = 0.1
 
+Felt = tuple[float, Array]
+"""A robot time, and the tared wrenches then."""
+
 
 def stop_trajectories(rig: Rig, setpoints: Array) -> dict[str, Trajectory]:
     """For each controller, the one point that holds it at these setpoints.
@@ -44,6 +47,7 @@ class Guard:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._rig = rig = robot.rig
+        self._limits = rig.limits
         self._interruption: DevroboError | None = None
         self._is_arm = rig.is_arm_joint.astype(float)
         self.bias = np.zeros((len(rig.arms), 6))
@@ -70,37 +74,37 @@ class Guard:
 
     def run(
         self, trajectory: Trajectory, until: Callable[[Array], bool] | None = None
-    ) -> tuple[list[Reading], bool]:
+    ) -> tuple[list[Felt], bool]:
         """Follow a trajectory for all joints to its end, or until the tared wrenches say so.
 
         Returns:
-            The readings, and whether `until` ended the motion.
+            What was felt, and whether `until` ended the motion.
         """
         self.raise_if_interrupted()
         planned, _ = trajectory.sample_every(self._rig.period)
-        end = trajectory.duration + SETTLE_PERIODS * self._rig.period
-        readings: list[Reading] = []
+        rate, last = self._rig.control_rate, len(planned) - 1
+        felt: list[Felt] = []
         with self._robot.moving() as start:
-            self._check_tracking(
-                self._accept(start).positions, planned[0], "is not at the start of"
-            )
+            reading = self._accept(start)
+            self._check_tracking(start.positions, planned[0], "is not at the start of")
+            end = start.time + trajectory.duration + SETTLE_PERIODS / rate
             try:
                 self._send(trajectory)
-                while (elapsed := self.reading.time - start.time) < end:
+                while reading.time < end:
                     self.raise_if_interrupted()
-                    readings.append(self._accept(self._robot.read()))
-                    step = round(elapsed * self._rig.control_rate) + 1
-                    self.setpoints = planned[min(step, len(planned) - 1)]
-                    wrenches = self.reading.wrenches - self.bias
+                    reading = self._accept(self._robot.read())
+                    self.setpoints = planned[min(round((reading.time - start.time) * rate), last)]
+                    wrenches = reading.wrenches - self.bias
+                    felt.append((reading.time, wrenches))
                     self._check_load(wrenches)
-                    self._check_tracking(self.reading.positions, self.setpoints, "did not follow")
+                    self._check_tracking(reading.positions, self.setpoints, "did not follow")
                     if until and until(wrenches):
                         self._send(hold(self._rig.joints, self.setpoints, 0))
-                        return readings, True
+                        return felt, True
             except BaseException:
                 self._stop()
                 raise
-        return readings, False
+        return felt, False
 
     def _stop(self) -> None:
         """Arms hold where they are, which relieves any force. Hands keep their grip."""
@@ -123,8 +127,9 @@ class Guard:
             self._robot.send(controller, trajectory.select(joints))
 
     def _accept(self, reading: Reading) -> Reading:
-        if not isfinite(sum(reading.positions.tolist()) + sum(reading.wrenches.ravel().tolist())):
-            sensor = "A wrench" if np.isfinite(reading.positions).all() else "A joint position"
+        positions, wrenches = reading.positions, reading.wrenches.ravel()
+        if not isfinite(positions.dot(positions) + wrenches.dot(wrenches)):
+            sensor = "A wrench" if np.isfinite(positions).all() else "A joint position"
             raise DevroboError(
                 ErrorCode.SENSOR_FAULT, f"{sensor} is not a number. Check the robot's driver."
             )
@@ -132,10 +137,11 @@ class Guard:
         return reading
 
     def _check_load(self, wrenches: Array) -> None:
-        limits = self._rig.limits
-        for arm, wrench in zip(self._rig.arms, wrenches.tolist(), strict=True):
-            force, torque = hypot(*wrench[:3]), hypot(*wrench[3:])
+        limits = self._limits
+        for row, (fx, fy, fz, tx, ty, tz) in enumerate(wrenches.tolist()):
+            force, torque = hypot(fx, fy, fz), hypot(tx, ty, tz)
             if force > limits.force or torque > limits.torque:
+                arm = list(self._rig.arms)[row]
                 raise DevroboError(
                     ErrorCode.EXCESS_FORCE,
                     f"The {arm} wrist felt {force:.0f} N and {torque:.1f} Nm, and the rig allows "
@@ -145,7 +151,7 @@ class Guard:
 
     def _check_tracking(self, measured: Array, wanted: Array, fault: str) -> None:
         errors = abs(measured - wanted) * self._is_arm  # A finger may stall on what it grips.
-        if errors[worst := errors.argmax()] > self._rig.limits.tracking_error:
+        if errors[worst := errors.argmax()] > self._limits.tracking_error:
             raise DevroboError(
                 ErrorCode.CONTROLLER_FAULT,
                 f"{self._rig.joints[worst]} {fault} its trajectory: it is {errors[worst]:.2f} rad "

@@ -9,7 +9,7 @@ from devrobo.robot.mujoco_spec import build_spec, round_cylinders
 from devrobo.robot.rig import Rig
 
 IK_STEPS = 50
-IK_TOLERANCE = 1e-4
+IK_TOLERANCE = 2e-4
 IK_DAMPING = 1e-5 * np.eye(6)
 IK_MAX_STEP = 0.3
 LIMIT_MARGIN = 0.03
@@ -50,7 +50,7 @@ class Kinematics:
             raise UnknownNameError("tip", tip, self._tips[arm])
         self._place(positions)
         links = self._tips[arm][tip]
-        position = np.add.reduce(self._data.xpos[links]) / len(links)
+        position = np.add.reduce(self._data.xpos.take(links, axis=0)) / len(links)
         return position, self._data.xmat[self._frames[arm]].reshape(3, 3).copy()
 
     def solve(self, start: Array, arm: str, tip: str, position: Array, rotation: Array) -> Array:
@@ -69,7 +69,10 @@ class Kinematics:
                 self._model, self._data, jacobian[:3], jacobian[3:], point, self._frames[arm]
             )
             columns = jacobian[:, self._dofs[span]]
-            step = columns.T @ np.linalg.solve(columns @ columns.T + IK_DAMPING, error)
+            normal = columns @ columns.T + IK_DAMPING
+            mujoco.mju_cholFactor(normal, 0)  # At this size, far quicker than NumPy's solver.
+            mujoco.mju_cholSolve(error, normal, error)
+            step = error @ columns
             step *= IK_MAX_STEP / max(IK_MAX_STEP, float(step @ step) ** 0.5)
             positions[span] = np.minimum(np.maximum(positions[span] + step, lower), upper)
         raise DevroboError(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import ceil
+from math import ceil, hypot, isfinite
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from devrobo.robot.kinematics import Kinematics, rotation_matrix, rotation_vecto
 from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory, time_path
 
-KNOT_SPACING = 0.03
+KNOT_SPACING = 0.04
 METRES_PER_RADIAN = 0.15  # Turning a hand or a finger counts as travel at this radius.
 CONTACT_SLACK = 0.001
 
@@ -97,9 +97,9 @@ class PathPlanner:
         posture = positions[self._rig.span(hand)]
         legs = []
         for end in route:
-            if not all(np.isfinite(part).all() for part in (end.position, end.rotation, end.force)):
+            if not isfinite(end.position.sum() + end.rotation.sum() + end.force.sum()):
                 raise DevroboError(ErrorCode.UNSAFE_MOTION, f"A target is not finite: {end}.")
-            if np.linalg.norm(end.force) > self._rig.limits.force:
+            if hypot(*end.force.tolist()) > self._rig.limits.force:
                 raise DevroboError(
                     ErrorCode.UNSAFE_MOTION,
                     f"A target presses harder than the rig's limit of {self._rig.limits.force} N.",
@@ -154,5 +154,5 @@ class _Leg:
 
     @property
     def length(self) -> float:
-        angle = max(np.linalg.norm(self.turn), np.abs(self.reshape).max() / 2)
-        return float(max(np.linalg.norm(self.shift), METRES_PER_RADIAN * angle))
+        angle: float = max(hypot(*self.turn.tolist()), max(map(abs, self.reshape.tolist())) / 2)
+        return max(hypot(*self.shift.tolist()), METRES_PER_RADIAN * angle)

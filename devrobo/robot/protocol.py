@@ -12,7 +12,7 @@ STILL_SPEED = 0.02
 STILL_SECONDS = 0.05
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reading:
     """The sensors at one control period.
 

@@ -35,10 +35,10 @@ class Trajectory:
     def select(self, joints: Sequence[str]) -> "Trajectory":
         """The same motion for some of the joints, in their order."""
         columns = [self.joints.index(joint) for joint in joints]
-        positions = self.positions[:, columns]
+        positions = self.positions.take(columns, axis=1)
         if (positions == positions[0]).all():  # Most joints rest, and one point says so as well.
             return Trajectory(joints, self.times[:1], positions[:1])
-        velocities = None if self.velocities is None else self.velocities[:, columns]
+        velocities = None if self.velocities is None else self.velocities.take(columns, axis=1)
         return Trajectory(joints, self.times, positions, velocities)
 
     def sample(self, times: Array) -> tuple[Array, Array]:
@@ -47,7 +47,7 @@ class Trajectory:
             held = np.repeat(self.positions, len(times), axis=0)
             return held, np.zeros_like(held)
         segment = np.searchsorted(self.times[1:-1], times, side="right")
-        length = np.diff(self.times)[segment, None]
+        length = (self.times[1:] - self.times[:-1])[segment, None]
         share = ((times - self.times[segment])[:, None] / length).clip(0, 1)
         start = self.positions[segment]
         slope = (self.positions[segment + 1] - start) / length
@@ -78,7 +78,7 @@ def time_path(joints: Sequence[str], knots: Array, seconds: float, top_speeds: A
     """
     spacing = 1 / (len(knots) - 1)
     path = Trajectory(joints, np.linspace(0, 1, len(knots)), knots, _slopes(knots, spacing))
-    _, slopes = path.sample(np.linspace(0, 1, 8 * len(knots)))
+    _, slopes = path.sample(np.linspace(0, 1, 4 * len(knots)))
     # The margin covers the cubics that the controller fits between the points.
     steady = max(seconds, 1.1 * float((np.abs(slopes) / top_speeds).max()), RAMP_SECONDS)
     duration = steady + RAMP_SECONDS

@@ -1,5 +1,7 @@
 """The simulators' stand-in for ros2_control's joint trajectory controllers."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from devrobo.arrays import Array
@@ -29,7 +31,8 @@ class Controllers:
         """Start a trajectory now. An invalid one raises, and the old motion goes on."""
         joints = self._rig.controllers[controller]
         _validate(trajectory, joints)
-        trajectory = trajectory.select(joints)
+        if trajectory.joints != joints:
+            trajectory = trajectory.select(joints)
         if trajectory.times[0] > 0:
             trajectory = _start_from(measured[self._columns[controller]], trajectory)
         self._running[controller] = self._tick, trajectory
@@ -47,10 +50,15 @@ class Controllers:
     def _sample(self, controller: str) -> None:
         start, trajectory = self._running[controller]
         row, columns = self._tick % HORIZON, self._columns[controller]
+        self._setpoints[row:, columns], self._velocities[row:, columns] = (
+            trajectory.positions[-1],
+            0,
+        )
+        if len(trajectory.times) == 1:
+            return
         ahead = min(HORIZON - row, int(trajectory.duration * self._rig.control_rate) + 2)
         times = (self._tick - start + 1 + np.arange(ahead, dtype=float)) * self._rig.period
         positions, velocities = trajectory.sample(times)
-        self._setpoints[row:, columns], self._velocities[row:, columns] = positions[-1], 0
         self._setpoints[row : row + ahead, columns] = positions
         if trajectory.velocities is not None:
             self._velocities[row : row + ahead, columns] = velocities
@@ -61,7 +69,7 @@ def _validate(trajectory: Trajectory, joints: list[str]) -> None:
         raise BadInputError(f"The trajectory must name exactly these joints: {', '.join(joints)}.")
     if len(trajectory.times) == 0:
         raise BadInputError("The trajectory is empty. To stop, send one point.")
-    if (np.diff(trajectory.times) <= 0).any():
+    if any(before >= after for before, after in pairwise(trajectory.times.tolist())):
         raise BadInputError("The trajectory's times must strictly increase.")
     velocities = trajectory.velocities
     if velocities is not None and np.abs(velocities[-1]).max() > END_VELOCITY_TOLERANCE:

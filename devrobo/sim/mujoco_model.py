@@ -7,6 +7,7 @@ from devrobo.robot.mujoco_spec import build_spec, round_cylinders
 from devrobo.robot.rig import Rig
 
 MAX_TIMESTEP = 0.005
+ARENA_BYTES = 2**21  # Room for thousands of contacts. The default is slow to allocate.
 OBJECT_PREFIX = "object/"
 
 # MuJoCo's softness scales with mass, and at the defaults a fingertip sinks into a light cover.
@@ -23,6 +24,7 @@ def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     spec.option.impratio = 50
+    spec.memory = ARENA_BYTES
     for body in spec.bodies[1:]:
         body.gravcomp = 1
     for joint, stiffness in zip(rig.joints, rig.stiffness, strict=True):

@@ -17,11 +17,12 @@ def sensor_errors(rig: Rig, random: np.random.Generator) -> Iterator[tuple[Array
     bias = random.normal(0, np.repeat([noise.force_bias, noise.torque_bias], 3), shape[1:])
     step = np.repeat([noise.force_drift, noise.torque_drift], 3) * rig.period**0.5
     jitter = np.repeat([noise.force, noise.torque], 3)
+    rounding = 3**0.5 * noise.position  # An encoder errs evenly within one count.
     drift = np.zeros(shape)
     while True:
         remembered = drift[-1] * np.exp(-BLOCK * rig.period / DRIFT_MEMORY_SECONDS)
         drift = remembered + (step * random.standard_normal(shape)).cumsum(axis=0)
-        positions = noise.position * random.standard_normal((BLOCK, len(rig.joints)))
+        positions = random.uniform(-rounding, rounding, (BLOCK, len(rig.joints)))
         yield from zip(
             positions, bias + drift + jitter * random.standard_normal(shape), strict=True
         )

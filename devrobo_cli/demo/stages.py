@@ -1,5 +1,6 @@
 """Where the experiment runs: in this process, or on the node graph."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -42,6 +43,7 @@ def _in_process(cell: Cell) -> Iterator[Stage]:
         estimator, model = StateEstimator(memory), RememberedModel(memory)
         arms, partner = Arms(simulation.robot), simulation.partner
         learner = Learner(arms, cell.scenario, memory, estimator, model, partner, cell.seed)
+        gc.freeze()  # Spares each full collection all that was imported.
         yield Stage(learner.perform, learner.play, partner.place, simulation.referee.judge)
 
 
