@@ -9,11 +9,14 @@ from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
+from std_msgs.msg import String
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.guard import Guard
 from devrobo.skills.ending import Ending
+from devrobo_nodes import names
 from devrobo_nodes.node import DevroboNode
+from devrobo_nodes.streams import LATCHED
 
 Work = Callable[[Any, Callable[[Any], None]], Ending]
 """Pursues a goal message, given a function that publishes feedback."""
@@ -38,6 +41,7 @@ class Goals:
         self._owner: Any = None
         self._closing = False
         self.current = ""
+        self._announcer = node.create_publisher(String, names.GOAL, LATCHED)
 
     def offer(self, action: Any, name: str, work: Work) -> None:
         """Serve an action whose goal has `skill`, and whose result has an `Ending`'s fields."""
@@ -69,12 +73,12 @@ class Goals:
     async def _execute(self, action: Any, name: str, work: Work, handle: Any) -> Any:
         ending = self._refusal(handle)
         if ending is None:
-            self._owner, self.current = handle, f"{name} {handle.request.skill}"
+            self._hand_over(handle, f"{name} {handle.request.skill}")
             self._guard.resume()
             done: Any = Future()
             threading.Thread(target=self._work, args=(work, handle, done), daemon=True).start()
             ending = await done
-            self._owner, self.current = None, ""
+            self._hand_over(None, "")
         if ending.success:
             handle.succeed()
         elif handle.is_cancel_requested:
@@ -87,6 +91,10 @@ class Goals:
             message=ending.message,
             robot_actions=ending.robot_actions,
         )
+
+    def _hand_over(self, handle: Any, description: str) -> None:
+        self._owner, self.current = handle, description
+        self._announcer.publish(String(data=description))
 
     def _refusal(self, handle: Any) -> Ending | None:
         """A goal is refused in its result, since a rejection cannot say why."""

@@ -1,10 +1,10 @@
 """Captions for RViz."""
 
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from visualization_msgs.msg import Marker, MarkerArray
 
 from devrobo_nodes import names
+from devrobo_nodes.streams import LATCHED
 
 
 class Caption:
@@ -12,8 +12,7 @@ class Caption:
 
     def __init__(self, node: Node, height: float) -> None:
         self._node = node
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._publisher = node.create_publisher(MarkerArray, names.MARKERS, latched)
+        self._publisher = node.create_publisher(MarkerArray, names.MARKERS, LATCHED)
         self._marker = marker = Marker(ns=node.get_name(), type=Marker.TEXT_VIEW_FACING)
         marker.header.frame_id = "world"
         marker.pose.position.z, marker.scale.z = height, 0.06

@@ -32,7 +32,7 @@ class Peers:
         self._estimate: Any = node.create_client(EstimateState, names.ESTIMATE_STATE)
         self._survey: Any = node.create_client(SurveySensing, names.SURVEY_SENSING)
         self._knowledge: Any = node.create_client(GetKnowledge, names.GET_KNOWLEDGE)
-        self._place: Any = node.create_client(PlaceObject, names.PLACE_OBJECT)
+        self._place: Any = node.create_client(PlaceObject, names.PLACE_FOR_PLAY)
         self._servers = {
             self._estimate: "state_estimator",
             self._survey: "state_estimator",

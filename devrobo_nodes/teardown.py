@@ -7,7 +7,7 @@ GIL. That is likely when a whole graph ends at once.
 import ctypes
 import sys
 
-TEARDOWN_SECONDS = 2
+TEARDOWN_SECONDS = 4
 SIGEV_THREAD = 2
 CLOCK_MONOTONIC = 1
 

@@ -86,3 +86,9 @@ def test_a_behaviours_version_follows_its_arguments_alone(tmp_path, scenario):
     changed = Scenario.load(edited(tmp_path, SCENARIO, "quarters: -1", "quarters: 3"))
     same = {n: changed.behaviours[n].version == b.version for n, b in scenario.behaviours.items()}
     assert same == {"turn_90": True, "turn_180": True, "turn_270": False}
+
+
+def test_a_behaviour_may_come_from_a_module_beside_the_scenario(tmp_path):
+    (tmp_path / "my_moves.py").write_text("def wave(arms, place, quarters: int): return quarters")
+    path = edited(tmp_path, SCENARIO, "devrobo.scenarios.book.turning:turn", "my_moves:wave")
+    assert Scenario.load(path).behaviours["turn_90"](None) == 1

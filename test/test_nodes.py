@@ -108,6 +108,8 @@ def test_busy_arms_refuse_a_second_goal_and_stop_ends_the_first(up):
     assert refused.code is ErrorCode.BUSY
     assert "play grasp_book" in refused.message
     assert up.client.status().goal == "play grasp_book"
+    with pytest.raises(DevroboError, match="would learn something false"):
+        up.client.place()
 
     assert up.client.stop() == "The arms are holding still."
     assert up.witness.arms_rest()

@@ -1,11 +1,12 @@
 """The scenario file: states, sensing actions, behaviours and skills around one object."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, StringConstraints
 
-from devrobo.config import DescriptionFile, Section, load_config
+from devrobo.config import DescriptionFile, Section, find_config, load_config
 from devrobo.errors import UnknownNameError
 from devrobo.memory.records import Catalogue
 from devrobo.skills.behaviour import Behaviour
@@ -65,7 +66,12 @@ class Scenario(Section):
 
     @classmethod
     def load(cls, name: str | Path) -> "Scenario":
-        """Read a shipped scenario by name, or a scenario file by path."""
+        """Read a shipped scenario by name, or a scenario file by path.
+
+        Its behaviours may come from modules beside it, unless an installed one has that name.
+        """
+        if (folder := str(find_config("scenario", name).parent)) not in sys.path:
+            sys.path.append(folder)
         return load_config("scenario", name, cls)
 
     def skill(self, name: str) -> Skill:

@@ -2,8 +2,10 @@
 
 import numpy as np
 from sensor_msgs.msg import JointState
+from std_msgs.msg import String
 
 from devrobo.cell import Cell
+from devrobo.errors import DevroboError, ErrorCode
 from devrobo.sim.gazebo.remote import RemoteWorld
 from devrobo.sim.partner import SimulatedPartner
 from devrobo_msgs.srv import PlaceObject
@@ -11,20 +13,35 @@ from devrobo_nodes import names
 from devrobo_nodes.conversions import JointGatherer
 from devrobo_nodes.node import DevroboNode
 from devrobo_nodes.process import Shutdown
-from devrobo_nodes.streams import Stream
+from devrobo_nodes.streams import LATCHED, Stream
 
 LOOK_SECONDS = 0.05
 
 
 def serve_partner(node: DevroboNode, partner: SimulatedPartner) -> None:
-    """Offer `place_object`."""
+    """Place the object for the executor, and for anyone else unless that would mislead play."""
+    goal = String()
+
+    def hear(message: String) -> None:
+        goal.data = message.data
 
     def place(request: PlaceObject.Request) -> PlaceObject.Response:
         placed = partner.place(request.state or None)
         message = "Placed." if placed else "It will be placed as soon as the hands are clear."
         return PlaceObject.Response(success=True, message=message)
 
-    node.serve(PlaceObject, names.PLACE_OBJECT, place)
+    def place_unless_playing(request: PlaceObject.Request) -> PlaceObject.Response:
+        if goal.data.partition(" ")[0] == names.PLAY:
+            raise DevroboError(
+                ErrorCode.BUSY,
+                f"The arms are busy with `{goal.data}`, which would learn something false from an "
+                "object that is swapped behind its back. Wait for it, or run `devrobo stop`.",
+            )
+        return place(request)
+
+    node.create_subscription(String, names.GOAL, hear, LATCHED)
+    node.serve(PlaceObject, names.PLACE_FOR_PLAY, place)
+    node.serve(PlaceObject, names.PLACE_OBJECT, place_unless_playing)
 
 
 class PartnerNode(DevroboNode):
