@@ -89,7 +89,7 @@ def load_config(kind: str, name: str | Path, model: type[SectionT]) -> SectionT:
 def describe_faults(error: ValidationError) -> str:
     """One line for each fault, led by its key."""
     return "\n".join(
-        f"  {'.'.join(map(str, fault['loc'])) or 'top level'}: "
+        f"  {'.'.join(map(str, fault['loc']))}{': ' * bool(fault['loc'])}"
         + fault["msg"].removeprefix("Value error, ")
         for fault in error.errors()
     )

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from devrobo.errors import DevroboError
+from devrobo.errors import DevroboError, ErrorCode
 from devrobo_cli import demo, do, graph, haptics, place, play, report, status, stop, up
 from devrobo_cli.output import print_result
 
@@ -22,6 +22,7 @@ app.add_typer(haptics.app, name="haptics")
 
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+INTERRUPTED = 130
 
 
 def _interrupt(*_: object) -> None:
@@ -52,8 +53,15 @@ def _run() -> None:
     try:
         app(prog_name="devrobo")
     except DevroboError as error:
-        print(f"devrobo: {error.code.name}: {error}", file=sys.stderr)
-        if "--json" in sys.argv:
-            fields = {"success": False, "error": error.code.name, "message": str(error)}
-            print_result(True, fields, "")
+        _tell(error)
         sys.exit(error.exit_status)
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED:
+            _tell(DevroboError(ErrorCode.CANCELLED, "Interrupted, and any goal cancelled."))
+        raise
+
+
+def _tell(error: DevroboError) -> None:
+    print(f"devrobo: {error.code.name}: {error}", file=sys.stderr)
+    if "--json" in sys.argv:
+        print_result(True, {"success": False, "error": error.code.name, "message": str(error)}, "")

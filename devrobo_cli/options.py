@@ -23,7 +23,7 @@ Memory = Annotated[
     Path | None, typer.Option(help="Keeps what is learned. By default, a folder of your own.")
 ]
 Speed = Annotated[
-    float, typer.Option(min=0, max=1e6, help="Simulate no faster than this many times real time.")
+    float, typer.Option(min=0, max=1e6, help="The most times real time; 0 for no limit.")
 ]
 World = Annotated[Path | None, typer.Option(resolve_path=True, help="An SDF world for Gazebo.")]
 StoredMemory = Annotated[

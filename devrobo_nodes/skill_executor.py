@@ -25,6 +25,7 @@ from devrobo_nodes.ros_robot import RosRobot
 from devrobo_nodes.streams import newest
 
 START_SECONDS = 90.0
+QUIET_SECONDS = 25.0
 WATCHDOG_SILENCE = 6.0  # Longer than the watchdog may be busy with a stop.
 FAREWELL_SECONDS = 3.0
 
@@ -78,6 +79,8 @@ class SkillExecutor(DevroboNode):
                     ErrorCode.PEER_LOST,
                     f"Nothing is heard of: {', '.join(absent)}. `devrobo up` starts all nodes.",
                 )
+            if time.monotonic() > deadline - START_SECONDS + QUIET_SECONDS:
+                self.get_logger().warning(f"Waiting for: {', '.join(absent)}", once=True)
             self.spinner.spin_once(SPIN_SECONDS)
         self._robot.connect(deadline - time.monotonic(), lambda: self.shutdown.requested)
         self._watchdog_heard = time.monotonic()

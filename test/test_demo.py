@@ -48,6 +48,7 @@ def test_status_and_report_read_a_memory_with_no_nodes_running(demo, tmp_path):
         "spine_left": ["turn_180"],
         "spine_near": ["turn_90"],
     }
+    assert status["skills"][SKILL]["finished"]
     assert status["robot_actions"] == demo["robot_actions"]
     devrobo_json("report", "--memory", demo["memory"], "--output", tmp_path / "page.html")
     assert (tmp_path / "page.html").is_file()

@@ -83,6 +83,17 @@ def test_repeated_ctrl_c_in_play_gives_a_result_and_a_clean_exit(tmp_path):
         assert "STOPPED: The executor is shutting down" in play.stderr.read()
 
 
+def test_ctrl_c_cancels_a_goal_and_says_so(tmp_path):
+    with running(Cell(memory=tmp_path)) as graph:
+        with command("play", SKILL, "--namespace", graph.graph.namespace, "--json") as play:
+            play.stderr.readline()
+            play.send_signal(signal.SIGINT)
+            assert play.wait(60) == 130
+            assert json.loads(play.stdout.read())["error"] == "CANCELLED"
+        assert graph.client.status().goal == ""
+        assert graph.witness.arms_rest()
+
+
 def test_each_node_exits_cleanly_on_repeated_sigint(tmp_path):
     with running(Cell(memory=tmp_path)) as graph:
         processes = graph.nodes.processes

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 import pytest
 
 from devrobo.resources import share_directory
+from devrobo_nodes.process import NODES
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("devrobo", "devrobo_cli", "devrobo_nodes")
@@ -88,11 +89,11 @@ def test_only_the_command_goes_on_the_path(colcon_prefix: Path) -> None:
 
 def test_ros2_run_finds_the_nodes(colcon_prefix: Path) -> None:
     scripts = list((colcon_prefix / "lib/devrobo").iterdir())
-    assert "skill_executor" in [script.name for script in scripts]
+    assert {script.name for script in scripts} == set(NODES)
     for script in scripts:
         assert os.access(script, os.X_OK)
         assert script.name in script.read_text()
-        assert find_spec(f"devrobo_nodes.{script.name}")
+        assert find_spec(NODES[script.name].partition(":")[0])
 
 
 def test_a_colcon_build_requires_no_ros_wheel(colcon_prefix: Path) -> None:

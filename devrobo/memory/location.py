@@ -30,9 +30,9 @@ def new_demo_folder() -> Path:
 
 def unwritable(folder: Path, error: OSError) -> BadInputError:
     """The error for a folder that cannot hold a memory."""
+    cause = "It is a file" if isinstance(error, FileExistsError) else error.strerror
     return BadInputError(
-        f"The memory folder {folder} cannot be written: {error.strerror}. "
-        "Choose another with --memory.",
+        f"The memory folder {folder} cannot be written: {cause}. Choose another with --memory.",
         ErrorCode.MEMORY_FAULT,
     )
 

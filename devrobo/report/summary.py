@@ -8,6 +8,7 @@ from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.play import Knowledge, Preparation, frozen_policy
+from devrobo.play.curiosity import experiment_gains
 
 
 @dataclass(frozen=True)
@@ -15,11 +16,13 @@ class SkillSummary:
     """One skill. Until it is trained it has no expected success and no preparations.
 
     Attributes:
+        finished: Whether play has nothing left to learn.
         expected_success: The robot's own estimate, over the states in which it finds the object.
         preparations: What it does before the attempt, by state.
     """
 
     trained: bool
+    finished: bool
     expected_success: float | None
     preparations: dict[str, Preparation]
 
@@ -55,7 +58,13 @@ class Summary:
             if not skill.trained:
                 lines.append(f"{name} is not trained. Run `devrobo play {name}`.")
                 continue
-            lines.append(f"{name} is trained, and expects {skill.expected_success:.0%} success.")
+            hope = f"expects {skill.expected_success:.0%} success"
+            lines.append(
+                f"{name} is trained, and {hope}."
+                if skill.finished
+                else f"{name} is partly trained, and {hope}. These ways may still be wrong: "
+                f"`devrobo play {name}` carries on."
+            )
             lines += [
                 f"  In {state}: {', then '.join([*way.behaviours, 'attempt'])} "
                 f"({way.expected_success:.0%})."
@@ -78,9 +87,10 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
 
     def skill(name: str) -> SkillSummary:
         if not (sensing and memory.has_played(name)):
-            return SkillSummary(False, None, {})
+            return SkillSummary(False, False, None, {})
         knowledge = model.knowledge(name)
-        return SkillSummary(True, expected_success(knowledge), frozen_policy(knowledge))
+        finished = not experiment_gains(knowledge).any()
+        return SkillSummary(True, finished, expected_success(knowledge), frozen_policy(knowledge))
 
     return Summary(
         scenario=catalogue.scenario,

@@ -14,6 +14,7 @@ from devrobo.sim.robot import SimulatedRobot
 from devrobo.skills.scenario import Scenario
 
 LONGEST_FILM = 900
+HOME_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -68,5 +69,8 @@ class Referee:
         if self._filmed_placement != self._partner.placements:
             self._filmed_placement = self._partner.placements
             self._frames.clear()
-        if (frame := self.frame()) is not None:
+        # The film begins once the arms have left their last pose behind.
+        home = self._robot.rig.home
+        begun = bool(self._frames) or np.abs(reading.positions - home).max() < HOME_TOLERANCE
+        if begun and (frame := self.frame()) is not None:
             self._frames.append(frame)

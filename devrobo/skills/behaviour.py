@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from devrobo.config import Section, describe_faults
+from devrobo.errors import BadInputError
 from devrobo.robot.arms import Arms
 
 
@@ -33,7 +34,10 @@ class Behaviour(Section):
 
     def __call__(self, arms: Arms) -> Any:
         """Run it."""
-        return self.function(arms, **self._checked)
+        try:
+            return self.function(arms, **self._checked)
+        except BadInputError as error:
+            raise BadInputError(f"In {self.function.__name__}(): {error}", error.code) from error
 
     @property
     def version(self) -> str:

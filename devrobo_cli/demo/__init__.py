@@ -45,6 +45,7 @@ def demo(
     _ = cell.rig, cell.scenario  # A bad file is refused before a folder is made.
     cell = cell if memory else replace(cell, memory=new_demo_folder())
     folder = cell.folder
+    print(f"The memory is in {folder}", file=sys.stderr)
     with open_stage(cell, in_process) as stage:
         result = run_experiment(stage, cell, trials)
     result.trials.save(folder)
