@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from devrobo.display import require_display
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.location import default_folder
 from devrobo.memory.writer import MemoryWriter
+from devrobo.robot.gazebo_world import read_world
 from devrobo.robot.rig import DEFAULT_RIG, Rig
 from devrobo.skills.scenario import Scenario
 
@@ -39,6 +41,12 @@ class Cell:
             raise BadInputError("This devrobo cannot drive a real rig yet. Choose a simulator.")
         if self.backend not in BACKENDS:
             raise UnknownNameError("backend", self.backend, BACKENDS)
+        if self.world and self.backend != "gazebo":
+            raise BadInputError(f"A world needs the gazebo backend, and not {self.backend}.")
+        if self.world:
+            read_world(self.world.expanduser())
+        if self.gui:
+            require_display()
 
     @cached_property
     def rig(self) -> Rig:

@@ -54,7 +54,6 @@ class Client:
     Args:
         network: Whether to look beyond this machine.
         check: Called while waiting. What it raises cancels the goal, as Ctrl-C does.
-        patience: Seconds to wait for a graph that is starting on this machine.
     """
 
     def __init__(
@@ -63,10 +62,9 @@ class Client:
         *,
         network: bool = False,
         check: Callable[[], None] = lambda: None,
-        patience: float = START_SECONDS,
     ) -> None:
         self._namespace = normalise_namespace(namespace)
-        self._check, self._patience = check, patience
+        self._check = check
         self._context = shared_context(network)
         self._node = Node(
             f"client_{uuid4().hex[:8]}",
@@ -183,7 +181,7 @@ class Client:
         start = time.monotonic()
 
         def deadline() -> float:
-            return start + (self._patience if is_claimed(self._namespace) else DISCOVERY_SECONDS)
+            return start + (START_SECONDS if is_claimed(self._namespace) else DISCOVERY_SECONDS)
 
         self._spin(is_ready, deadline, name)
 

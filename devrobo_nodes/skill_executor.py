@@ -55,6 +55,7 @@ class SkillExecutor(DevroboNode):
         self.create_service(GetStatus, names.GET_STATUS, self._tell_status)
         self._goals.offer(Play, names.PLAY, self._play)
         self._goals.offer(ExecuteSkill, names.EXECUTE_SKILL, self._perform)
+        self.get_logger().info(f"Ready, with the memory in {cell.folder}.")
 
     def run(self) -> None:
         """Serve until told to end. Then stop the arms, and give any goal its result."""

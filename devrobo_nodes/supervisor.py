@@ -6,11 +6,9 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 from typing import Self
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
-from devrobo_nodes.client import Client
 from devrobo_nodes.discovery import claim
 from devrobo_nodes.specs import Graph, NodeSpec
 
@@ -45,8 +43,6 @@ class Supervisor:
 
     def __exit__(self, *_: object) -> None:
         first, *others = self.processes.values()
-        if first.poll() is not None and first.returncode != 0:
-            self._let_watchdog_act()
         for group in ([first], others):
             for process in group:
                 process.terminate()
@@ -72,15 +68,9 @@ class Supervisor:
                 f"Start again: what was learned is safe in {self._graph.memory}.",
             )
 
-    def _let_watchdog_act(self) -> None:
-        """An executor that died may have left the arms moving."""
-        if self.processes["watchdog"].poll() is None:
-            with suppress(DevroboError), Client(self._graph.namespace, patience=2) as client:
-                client.stop()
-
     def _command(self, node: NodeSpec) -> list[str]:
         rules = [("__ns", self._graph.namespace), *self._graph.remappings]
-        command = [node.executable, *node.arguments, "--ros-args"]
+        command = [node.executable, *node.arguments, "--ros-args", "--log-level", "warn"]
         for source, target in rules:
             command += ["-r", f"{source}:={target}"]
         for name, value in (node.parameters or {}).items():

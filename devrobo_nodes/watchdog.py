@@ -22,6 +22,7 @@ from devrobo_nodes.streams import Stream, newest
 POLL_SECONDS = 0.02
 SILENCE_SECONDS = 3.0  # Ends an unguarded motion even if robot time has stopped reaching us.
 STOP_SECONDS = 5.0
+FAREWELL_SECONDS = 1.0
 
 
 class Watchdog(DevroboNode):
@@ -58,6 +59,8 @@ class Watchdog(DevroboNode):
         while not self.shutdown.requested:
             self.spinner.spin_once(POLL_SECONDS)
             self._watch()
+        if self._beat.moving:  # The graph may be ending because the executor has just died.
+            self._hold_arms("The watchdog is shutting down, and held the arms.", FAREWELL_SECONDS)
 
     def _sample(self) -> Reading:
         if message := self._joint_stream.take():
@@ -91,10 +94,10 @@ class Watchdog(DevroboNode):
         )
         return reply
 
-    def _hold_arms(self, reason: str) -> bool:
+    def _hold_arms(self, reason: str, seconds: float = STOP_SECONDS) -> bool:
         """Repeat a hold, which a controller may drop, until the arms and the executor rest."""
         self._halt.publish(String(data=reason))
-        deadline = time.monotonic() + STOP_SECONDS
+        deadline = time.monotonic() + seconds
         holding = before = self._sample()
         while time.monotonic() < deadline:
             if np.isfinite(holding.positions).all():

@@ -18,9 +18,9 @@ from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
     GroupAction,
+    LogInfo,
     OpaqueFunction,
     SetEnvironmentVariable,
-    Shutdown,
 )
 from launch.events.process import ProcessExited
 from launch_ros.actions import Node
@@ -65,8 +65,10 @@ def bring_up(context: LaunchContext) -> list[Action]:
     atexit.register(claim(graph["namespace"]).close)
     environment = [SetEnvironmentVariable(*pair) for pair in graph["environment"].items()]
     nodes = [start(node, graph, files) for node in graph["nodes"]]
+    names = ", ".join(node["name"] for node in graph["nodes"])
+    plan = LogInfo(msg=f"Starting in {graph['namespace']}: {names}.")
     # A group, so that the environment does not leak into a launch file that includes this one.
-    return [GroupAction([*environment, *nodes])]
+    return [plan, GroupAction([*environment, *nodes])]
 
 
 def ask_for_graph(given: dict[str, str], files: Path) -> Any:
@@ -89,10 +91,13 @@ def ask_for_graph(given: dict[str, str], files: Path) -> Any:
 
 
 def start(node: dict[str, Any], graph: dict[str, Any], files: Path) -> Action:
-    def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
+    def on_exit(event: ProcessExited, context: LaunchContext) -> None:
         if context.is_shutdown or (node["may_end"] and event.returncode == 0):
-            return []
-        return [Shutdown(reason=f"{node['name']} ended with status {event.returncode}")]
+            return
+        # Unlike a Shutdown action, this also makes `ros2 launch` exit with a failure.
+        raise RuntimeError(
+            f"{node['name']} ended with status {event.returncode}, so all nodes end."
+        )
 
     shared = {"output": "screen", "on_exit": on_exit}
     if node["parameters"] is None:

@@ -123,7 +123,8 @@ def test_killed_play_leaves_no_process_and_resumes_with_every_finished_action(tm
     assert len({(action.name, action.prepared) for action in after}) == len(before) + 3
 
 
-def test_the_watchdog_holds_arms_that_a_dead_executor_left_moving(tmp_path):
+@pytest.mark.parametrize("ending", [False, True])
+def test_the_watchdog_holds_arms_that_a_dead_executor_left_moving(tmp_path, ending):
     with running(Cell(memory=tmp_path, speed=1)) as graph:
         client = ActionClient(graph.witness.node, ExecuteSkill, "execute_skill")
         assert client.wait_for_server(30)
@@ -132,6 +133,8 @@ def test_the_watchdog_holds_arms_that_a_dead_executor_left_moving(tmp_path):
         wait_until(lambda: np.abs(graph.witness.joints(0)[-1] - home).max() > 0.015)
 
         graph.nodes.processes["skill_executor"].kill()
+        if ending:  # As a launch file does, before the heartbeat has had time to lapse.
+            graph.nodes.processes["watchdog"].terminate()
 
         travel = np.ptp(graph.witness.joints(1.0), axis=0).max()
         assert travel < 0.15  # Left alone, the descent would take a joint further than 0.2 rad.

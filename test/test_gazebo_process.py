@@ -36,6 +36,7 @@ import rclpy
 from devrobo.robot.rig import Rig
 from devrobo.sim.simulation import open_physics
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 rig = Rig.load()
 physics = open_physics("gazebo", rig)
 try:

@@ -52,5 +52,5 @@ def test_mujoco_refuses_gazebos_options(rig):
 def test_a_window_without_a_display_is_refused(rig, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    with pytest.raises(BadInputError, match="needs a display"):
+    with pytest.raises(BadInputError, match="no display"):
         open_physics("gazebo", rig, gui=True)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 
 import pytest
 from graphs import NODES, new_namespace, processes_in, wait_until
@@ -45,11 +46,11 @@ def test_a_launched_robot_grasps_the_book_and_leaves_nothing_running(namespace, 
     assert processes_in(namespace) == {}
 
 
-@pytest.mark.parametrize("backend", ["mujoco"])
-@pytest.mark.launch(fixture=bringup)
-def test_a_node_that_dies_ends_the_launch(namespace):
-    wait_until(lambda: set(processes_in(namespace)) == set(NODES))
-    with Client(namespace) as client:
-        client.status()
-    os.kill(processes_in(namespace)["state_estimator"], signal.SIGKILL)
-    wait_until(lambda: not processes_in(namespace))
+def test_a_node_that_dies_ends_the_launch_with_a_failure(namespace, tmp_path):
+    file = share_directory() / "launch/bringup.launch.py"
+    command = ["ros2", "launch", file, f"namespace:={namespace}", f"memory:={tmp_path}"]
+    with subprocess.Popen(command) as launched:
+        wait_until(lambda: set(processes_in(namespace)) == set(NODES))
+        os.kill(processes_in(namespace)["state_estimator"], signal.SIGKILL)
+        assert launched.wait(60) == 1
+    assert processes_in(namespace) == {}

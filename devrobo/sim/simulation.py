@@ -48,5 +48,5 @@ def open_physics(backend: str, rig: Rig, gui: bool = False, world: Path | None =
     if backend != "mujoco":
         raise UnknownNameError("simulator", backend, SIMULATORS)
     if gui or world:
-        raise BadInputError("Only Gazebo has a window and takes a world. Use the gazebo backend.")
+        raise BadInputError("A world, or Gazebo's own window, needs the gazebo backend.")
     return MujocoPhysics(rig)

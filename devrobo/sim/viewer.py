@@ -1,24 +1,14 @@
 """Shows a running simulation in a window, whatever its backend."""
 
 import logging
-import os
 import time
 
-from devrobo.errors import BadInputError
+from devrobo.display import require_display
 from devrobo.robot.protocol import Reading
 from devrobo.sim.child import Child
 from devrobo.sim.simulation import Simulation
 
 PICTURES_A_SECOND = 30
-
-
-def require_display() -> None:
-    """Raise unless there is a display to open a window on."""
-    if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise BadInputError(
-            "There is no display to show the simulation on: neither DISPLAY nor WAYLAND_DISPLAY "
-            "is set. Leave out --view, or run it from a desktop or through `ssh -X`."
-        )
 
 
 class LiveView:

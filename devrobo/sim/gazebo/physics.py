@@ -1,7 +1,6 @@
 """The rig in Gazebo."""
 
 import json
-import os
 from dataclasses import asdict
 from math import ceil, cos, sin
 from pathlib import Path
@@ -10,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from devrobo.arrays import Array
+from devrobo.display import require_display
 from devrobo.errors import BadInputError, DevroboError
 from devrobo.robot.description import Description
 from devrobo.robot.gazebo_urdf import wrist_sensor
@@ -37,8 +37,8 @@ class GazeboPhysics:
     """
 
     def __init__(self, rig: Rig, gui: bool = False, world: Path | None = None) -> None:
-        if gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            raise BadInputError("Gazebo's window needs a display. Set DISPLAY, or leave out `gui`.")
+        if gui:
+            require_display()
         path = world.expanduser().absolute() if world else default_world()
         sdf = read_world(path)
         substeps = ceil(rig.period / MAX_TIMESTEP)
