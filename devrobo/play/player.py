@@ -97,6 +97,11 @@ class Player:
         return not experiment_gains(self.knowledge()).any()
 
     @property
+    def default_max_actions(self) -> int:
+        """Enough for a path through every state, with a reading in each."""
+        return 2 * len(self._vocabulary.states) + 12
+
+    @property
     def belief(self) -> dict[str, float]:
         """The probability of each state at this point of the episode."""
         return dict(zip(self._vocabulary.states, self._episode.belief.tolist(), strict=True))
@@ -122,12 +127,9 @@ class Player:
         return self._act(world)
 
     def begin(self, *, learning: bool, max_actions: int | None = None) -> None:
-        """Start an episode in an unknown state, in place of any that is under way.
-
-        The default `max_actions` allows for a path through every state with a reading in each.
-        """
+        """Start an episode in an unknown state, in place of any that is under way."""
         if max_actions is None:
-            max_actions = 2 * len(self._vocabulary.states) + 12
+            max_actions = self.default_max_actions
         limit = _whole_number("max_actions", max_actions, least=1)
         self._episode, self._known = Episode(self._vocabulary, limit, learning), None
         if learning:

@@ -83,7 +83,7 @@ class Learner:
             player = self._player(skill, self._choose_sensing(survey))
             while not (finished := player.finished) and self._spent < budget:
                 self._partner.place()
-                limit = min(budget - self._spent, 2 * len(self._scenario.states) + 12)
+                limit = min(budget - self._spent, player.default_max_actions)
                 player.rollout(self._actor(skill, Purpose.PLAY), limit)
         if self._spent:
             self._partner.place()
