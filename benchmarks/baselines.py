@@ -1,8 +1,6 @@
 """The learners against which the default player is measured."""
 
-import random
 from collections.abc import Mapping, Sequence
-from math import exp, log2
 
 import numpy as np
 from worlds import AbstractWorld
@@ -71,95 +69,3 @@ class SimpleLearner:
             onward = self.DISCOUNT * (hope + (1 - hope) * (transitions @ value))
             value = np.maximum(success, onward.max(axis=1))
         return np.column_stack([onward, success])
-
-
-class ProjectiveSimulation:
-    """The paper's learner: a walk from sensing action to state to behaviour along weighted edges.
-
-    Args:
-        greedy: Whether a performance takes the heaviest edges instead of drawing them.
-        boredom: Whether it learns an environment model, and leaves the states it has mastered.
-    """
-
-    FIRST_WEIGHT, REWARD, PENALTY = 200.0, 1000.0, -30.0
-
-    def __init__(
-        self,
-        states: Sequence[str],
-        behaviours: Sequence[str],
-        sensing: Mapping[str, float],
-        seed: int = 0,
-        *,
-        greedy: bool = False,
-        boredom: bool = False,
-    ) -> None:
-        self._states, self._behaviours, self._actions = list(states), list(behaviours), [*sensing]
-        self._greedy, self._boredom = greedy, boredom
-        self._random, self._performing = random.Random(seed), random.Random(seed + 1)
-        self._sensing_edges = [exp(25 * max(0, a - 1 / len(states))) for a in sensing.values()]
-        # The last behaviour of each state is doing nothing.
-        self._edges = np.full((len(sensing), len(states), len(behaviours) + 1), self.FIRST_WEIGHT)
-        self._moves = np.ones((len(states), len(behaviours), len(states)))
-
-    def rollout(self, world: AbstractWorld, max_actions: int) -> bool:
-        """Walk at random, and reward the edges of the walk."""
-        action = self._draw(self._random, self._sensing_edges)
-        state = self._sense(world, action)
-        if self._boredom and (path := self._escape(action, state)):
-            for behaviour in path:
-                world.run(self._behaviours[behaviour])
-            state = self._sense(world, action)
-        behaviour = self._draw(self._random, self._edges[action, state].tolist())
-        if behaviour < len(self._behaviours):
-            world.run(self._behaviours[behaviour])
-            if self._boredom:
-                self._moves[state, behaviour, self._sense(world, action)] += 10
-        success = world.attempt()
-        reward = self.REWARD if success else self.PENALTY
-        self._sensing_edges[action] = max(1, self._sensing_edges[action] + reward)
-        self._edges[action, state, behaviour] = max(
-            1, self._edges[action, state, behaviour] + reward
-        )
-        return success
-
-    def perform(self, world: AbstractWorld, max_actions: int) -> bool:
-        """Walk once, and change nothing."""
-        action = self._follow(self._sensing_edges)
-        behaviour = self._follow(self._edges[action, self._sense(world, action)].tolist())
-        if behaviour < len(self._behaviours):
-            world.run(self._behaviours[behaviour])
-        return world.attempt()
-
-    def _sense(self, world: AbstractWorld, action: int) -> int:
-        return self._states.index(world.sense(self._actions[action]))
-
-    def _follow(self, weights: list[float]) -> int:
-        heaviest = max(weights)
-        return self._draw(
-            self._performing, [w == heaviest for w in weights] if self._greedy else weights
-        )
-
-    @staticmethod
-    def _draw(rng: random.Random, weights: Sequence[float]) -> int:
-        return rng.choices(range(len(weights)), weights)[0]
-
-    def _escape(self, action: int, state: int) -> tuple[int, ...]:
-        """If bored, the confident path to the state whose behaviour is least settled."""
-        unsettled = _normalised_entropy(self._edges[action])
-        if self._random.random() < 0.9 * unsettled[state]:
-            return ()
-        confidence = 1 - _normalised_entropy(self._moves)
-        paths: list[tuple[tuple[int, ...], int, float]] = [((), state, 1.0)]
-        for path, end, sure in paths:
-            for behaviour in np.flatnonzero(sure * confidence[end] > 0.4):
-                onward = int(self._moves[end, behaviour].argmax())
-                if len(path) < 4 and onward not in (end, state):
-                    paths.append(((*path, behaviour), onward, sure * confidence[end, behaviour]))
-        return max(
-            paths[1:] or paths, key=lambda p: unsettled[p[1]] * p[2] + 0.05 / (len(p[0]) + 1)
-        )[0]
-
-
-def _normalised_entropy(weights: np.ndarray) -> np.ndarray:
-    p = weights / weights.sum(axis=-1, keepdims=True)
-    return np.asarray(-(p * np.log2(p)).sum(axis=-1) / log2(p.shape[-1]))

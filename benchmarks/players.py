@@ -11,18 +11,19 @@ from pathlib import Path
 
 import numpy as np
 import worlds
-from baselines import ProjectiveSimulation, SimpleLearner
+from baselines import SimpleLearner
 from curves import MASTERY, Curve, Method, Robot
 from matplotlib.figure import Figure
 from worlds import AbstractWorld, Family, Rules
 
-from devrobo.play import Player, frozen_policy
+from devrobo.play import Player, ProjectivePlayer, frozen_policy
 
 MODEL_BASED: dict[str, Method] = {"Player": Player, "Simple model-based": SimpleLearner}
+PLAIN = partial(ProjectivePlayer, boredom=False, creativity=False)
 PROJECTIVE: dict[str, Method] = {
-    "Projective simulation, heaviest edges": partial(ProjectiveSimulation, greedy=True),
-    "Projective simulation, as published": ProjectiveSimulation,
-    "Projective simulation, with boredom": partial(ProjectiveSimulation, boredom=True),
+    "Projective simulation, heaviest edges": PLAIN,
+    "Projective simulation, as published": partial(PLAIN, greedy=False),
+    "Projective simulation, with boredom": partial(PLAIN, greedy=False, boredom=True),
 }
 PROTOCOL: dict[str, Family] = {
     "6 behaviours": worlds.book,

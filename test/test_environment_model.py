@@ -122,6 +122,16 @@ def test_long_experience_yields_to_a_few_surprises():
     assert model_after(log).knowledge("grasp").transitions[0, 0, 0] > 0.9
 
 
+def test_knowledge_can_be_restricted_to_some_behaviours():
+    known = model_after(FULL_CIRCLE).knowledge("grasp")
+    assert np.array_equal(
+        known.restricted(["wave", "turn"]).transitions, known.transitions[:, ::-1]
+    )
+    assert known.restricted([]).path("north", "east").confidence == 0
+    with pytest.raises(UnknownNameError, match="turn, wave"):
+        known.restricted(["fly"])
+
+
 def test_knowledge_survives_a_trip_as_flat_lists():
     known = model_after(FULL_CIRCLE).knowledge("grasp")
     flat = {name: getattr(known, name).ravel().tolist() for name in ARRAYS}

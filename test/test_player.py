@@ -1,55 +1,17 @@
 """The default player, in small worlds given as tables."""
 
-import random
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tables import SENSING, TURNS, Cancelled, Table, play_out
 
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.play import Attempted, Began, EnvironmentModel, Player, Ran, frozen_policy
+from devrobo.play.creativity import named
 
-TURNS = {"quarter": "bcda", "half": "cdab", "three_quarters": "dabc"}
-SENSING = {"slide": 0.97}
 repeatable = settings(derandomize=True, deadline=None, database=None, max_examples=15)
-
-
-class Cancelled(Exception):
-    pass
-
-
-class Table:
-    """The states are letters, of which "a" is good. A behaviour lists where each one leads."""
-
-    def __init__(self, effects, seed=0, noise=0.0, states="abcd"):
-        self.effects, self.noise, self.states = dict(effects), noise, list(states)
-        self.random, self.log, self.cancel_at = random.Random(seed), [], None
-
-    def place(self, state=None):
-        self.state = state or self.random.choice(self.states)
-        return self
-
-    def sense(self, action):
-        self.note(action)
-        return self.random.choice(self.states) if self.slips() else self.state
-
-    def run(self, behaviour):
-        self.note(behaviour)
-        if not self.slips():
-            self.state = self.effects[behaviour][self.states.index(self.state)]
-
-    def attempt(self):
-        self.note("attempt")
-        return self.state == "a" and not self.slips()
-
-    def note(self, action):
-        if len(self.log) == self.cancel_at:
-            self.cancel_at = None
-            raise Cancelled
-        self.log.append(action)
-
-    def slips(self):
-        return self.random.random() < self.noise
 
 
 class LoggingModel:
@@ -71,11 +33,7 @@ def player_for(world, sensing=SENSING, **options):
 
 
 def played(world, player=None, limit=400):
-    player, limit = player or player_for(world), len(world.log) + limit
-    while not player.finished:
-        player.rollout(world.place())
-        assert len(world.log) < limit, "play does not end"
-    return player
+    return play_out(player or player_for(world), world, limit)
 
 
 def solved(player, world):
@@ -111,6 +69,35 @@ def test_it_composes_the_turns_that_it_lacks():
     player = played(world)
     assert frozen_policy(player.knowledge())["b"].behaviours == ("quarter",) * 3
     assert all(player.perform(world.place(state), max_actions=6).success for state in "abcd")
+    assert player.compositions() == {"quarter_x2": ("quarter",) * 2, "quarter_x3": ("quarter",) * 3}
+
+
+def test_a_composition_is_kept_only_once_it_is_trusted():
+    world = Table({"open": "abbd", "fill": "aacd"})
+    player = player_for(world)
+    player.rollout(world.place("c"), max_actions=5)
+    assert player.compositions() == {}
+    assert played(world, player).compositions() == {"open_then_fill": ("open", "fill")}
+
+
+@repeatable
+@given(st.lists(st.lists(st.text("a_x2-/ ", min_size=1, max_size=5), max_size=3).map(tuple)))
+def test_every_composition_gets_a_plain_name_of_its_own(chains):
+    chains += [("a", "a"), ("a_then_a", "x"), ("a", "a_then_x")]
+    names = named(chains, ["a_x2"])
+    assert set(names.values()) == {chain for chain in chains if len(chain) > 1}
+    assert all(re.fullmatch(r"\w[\w -]*", name) and name != "a_x2" for name in names)
+    assert names == named(reversed(chains), ["a_x2"])
+
+
+@pytest.mark.parametrize(
+    ("behaviours", "solvable"), [(["half"], "ac"), (["three_quarters", "half"], "abcd"), ([], "a")]
+)
+def test_a_skill_uses_only_its_share_of_the_models_behaviours(behaviours, solvable):
+    world, model = Table(TURNS), EnvironmentModel(list("abcd"), TURNS, SENSING)
+    player = played(world, Player(world.states, behaviours, SENSING, model=model))
+    assert solved(player, world) == set(solvable)
+    assert set(world.log) <= {"slide", "attempt", *behaviours}
 
 
 def test_it_moves_itself_out_of_a_mastered_state():

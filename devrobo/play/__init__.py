@@ -1,5 +1,6 @@
-"""Learning by play: the environment model, and the player that fills it and acts on it."""
+"""Learning by play: the environment model, and the players that learn and perform skills."""
 
+from devrobo.play.creativity import compositions
 from devrobo.play.events import (
     Attempt,
     Attempted,
@@ -13,9 +14,11 @@ from devrobo.play.events import (
     Sensed,
 )
 from devrobo.play.knowledge import Knowledge, Path
+from devrobo.play.method import Method, Result, World
 from devrobo.play.model import EnvironmentModel, Model
-from devrobo.play.player import Player, Result, World
+from devrobo.play.player import Player
 from devrobo.play.policy import Preparation, frozen_policy
+from devrobo.play.projective import ProjectivePlayer
 
 __all__ = [
     "Attempt",
@@ -25,10 +28,12 @@ __all__ = [
     "EnvironmentModel",
     "Event",
     "Knowledge",
+    "Method",
     "Model",
     "Path",
     "Player",
     "Preparation",
+    "ProjectivePlayer",
     "Ran",
     "Reading",
     "Result",
@@ -36,5 +41,6 @@ __all__ = [
     "Sense",
     "Sensed",
     "World",
+    "compositions",
     "frozen_policy",
 ]

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from devrobo.play.knowledge import Array, Knowledge
+from devrobo.arrays import Array
+from devrobo.play.knowledge import Knowledge
 from devrobo.play.policy import option_values
 from devrobo.play.priors import SUCCESS_RATES
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from devrobo.arrays import Array
 from devrobo.play.curiosity import experiment_gains, exploration_values
 from devrobo.play.events import Attempt, Choice, Run, Sense, Sensed
-from devrobo.play.knowledge import Array, Knowledge
+from devrobo.play.knowledge import Knowledge
 from devrobo.play.policy import ACTION_COST, option_values
 from devrobo.play.sensing import Readings
 from devrobo.play.vocabulary import Vocabulary

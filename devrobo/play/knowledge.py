@@ -1,14 +1,14 @@
 """A snapshot of what the environment model has learned, as plain arrays."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from devrobo.errors import BadInputError, UnknownNameError
-
-Array = NDArray[np.float64]
+from devrobo.arrays import Array
+from devrobo.errors import BadInputError
+from devrobo.play.vocabulary import distinct_names, position
 
 
 @dataclass(frozen=True)
@@ -75,12 +75,22 @@ class Knowledge:
             reach = np.maximum(reach, reach[:, via, None] * reach[via])
         return reach
 
+    def restricted(self, behaviours: Iterable[str]) -> "Knowledge":
+        """The same knowledge of only these behaviours, in this order."""
+        names = distinct_names("behaviour", behaviours)
+        if names == self.behaviours:
+            return self
+        kept = [position("behaviour", name, self.behaviours) for name in names]
+        return replace(
+            self,
+            behaviours=names,
+            transitions=self.transitions[:, kept],
+            transition_doubt=self.transition_doubt[:, kept],
+        )
+
     def path(self, start: str, goal: str) -> Path:
         """The most confident way from one state to another. Without one, its confidence is 0."""
-        for name in (start, goal):
-            if name not in self.states:
-                raise UnknownNameError("state", name, self.states)
-        state, end = self.states.index(start), self.states.index(goal)
+        state, end = (position("state", name, self.states) for name in (start, goal))
         confidence = float(self.reach[state, end])
         unvisited = np.ones(len(self.states))
         behaviours = []

@@ -5,9 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
+from devrobo.arrays import Array
 from devrobo.errors import BadInputError
 from devrobo.play.events import Attempted, Began, Event, Ran, Sensed
-from devrobo.play.knowledge import Array, Knowledge
+from devrobo.play.knowledge import Knowledge
 from devrobo.play.posterior import Posterior
 from devrobo.play.priors import behaviour_prior, skill_prior
 from devrobo.play.sensing import Readings

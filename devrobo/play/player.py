@@ -1,13 +1,11 @@
 """The default player: it plays to learn a skill, and performs it the best known way."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from numbers import Integral
-from typing import Protocol
 
 import numpy as np
 
 from devrobo.errors import BadInputError, UnknownNameError
+from devrobo.play.creativity import Chain, compositions
 from devrobo.play.curiosity import experiment_gains
 from devrobo.play.episode import Episode
 from devrobo.play.events import (
@@ -17,45 +15,14 @@ from devrobo.play.events import (
     Choice,
     Event,
     Ran,
-    Reading,
     Run,
     Sense,
     Sensed,
 )
 from devrobo.play.knowledge import Knowledge
+from devrobo.play.method import Result, World, action_limit, whole_number
 from devrobo.play.model import EnvironmentModel, Model
 from devrobo.play.vocabulary import Vocabulary
-
-
-class World(Protocol):
-    """What a player acts on. Each call is one robot action."""
-
-    def sense(self, action: str, /) -> Reading:
-        """Carry out a sensing action."""
-
-    def run(self, behaviour: str, /) -> object:
-        """Run a preparatory behaviour."""
-
-    def attempt(self) -> bool:
-        """Run the basic behaviour, and tell whether it succeeded."""
-
-
-@dataclass(frozen=True)
-class Result:
-    """How an episode ended, and the robot actions that it took. A rollout may not attempt."""
-
-    success: bool
-    actions: int
-    attempted: bool
-
-    def __bool__(self) -> bool:
-        return self.success
-
-
-def _whole_number(name: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise BadInputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return int(value)
 
 
 class Player:
@@ -67,7 +34,8 @@ class Player:
         sensing: The accuracy of each sensing action, by name.
         seed: Decides between experiments that are equally good.
         skill: The name under which the model keeps this skill's successes.
-        model: An environment model with the same states and behaviours; by default a new one.
+        model: An environment model with the same states and at least these behaviours, which
+            other skills may share; by default a new one.
     """
 
     def __init__(
@@ -86,7 +54,7 @@ class Player:
             EnvironmentModel(names.states, names.behaviours, sensing) if model is None else model
         )
         # Drawn once, so that a player rebuilt from a log chooses as this one would have.
-        generator = np.random.default_rng(_whole_number("seed", seed, least=0))
+        generator = np.random.default_rng(whole_number("seed", seed, least=0))
         self._whims = generator.uniform(1, 1.001, (len(names.states), len(names.behaviours) + 1))
         self._episode = Episode(names, max_actions=0, learning=False)
         self._known: Knowledge | None = None
@@ -99,7 +67,7 @@ class Player:
     @property
     def default_max_actions(self) -> int:
         """Enough for a path through every state, with a reading in each."""
-        return 2 * len(self._vocabulary.states) + 12
+        return self._vocabulary.episode_actions
 
     @property
     def belief(self) -> dict[str, float]:
@@ -107,14 +75,18 @@ class Player:
         return dict(zip(self._vocabulary.states, self._episode.belief.tolist(), strict=True))
 
     def knowledge(self) -> Knowledge:
-        """Ask the model what it has learned of this skill."""
+        """Ask the model what it has learned of this skill and its behaviours."""
         known, names = self.model.knowledge(self.skill), self._vocabulary
-        if (tuple(known.states), tuple(known.behaviours)) != (names.states, names.behaviours):
+        if tuple(known.states) != names.states:
             raise BadInputError(
-                f"The model has the states {known.states} and the behaviours {known.behaviours}. "
+                f"The model has the states {known.states}. "
                 "Give the player the same, in the same order."
             )
-        return known
+        return known.restricted(names.behaviours)
+
+    def compositions(self) -> dict[str, Chain]:
+        """The chains of behaviours on which performances have come to rely, by name."""
+        return compositions(self.knowledge())
 
     def rollout(self, world: World, max_actions: int | None = None) -> Result:
         """Play once from a fresh placement, and learn. Once finished, it performs and learns."""
@@ -128,9 +100,7 @@ class Player:
 
     def begin(self, *, learning: bool, max_actions: int | None = None) -> None:
         """Start an episode in an unknown state, in place of any that is under way."""
-        if max_actions is None:
-            max_actions = self.default_max_actions
-        limit = _whole_number("max_actions", max_actions, least=1)
+        limit = action_limit(self, max_actions)
         self._episode, self._known = Episode(self._vocabulary, limit, learning), None
         if learning:
             self.model.observe(Began())

@@ -5,10 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from devrobo.play.knowledge import Array, Knowledge
+from devrobo.arrays import Array
+from devrobo.play.knowledge import Knowledge
 
 ACTION_COST = 0.003  # The share of the chance of success that saving a robot action is worth.
 CAUTION = 0.25  # The share of its promise that a wholly unknown step forfeits.
+
+Step = tuple[int, int, int]
+"""A state, a behaviour and the state to which it leads, by their positions."""
 
 
 @dataclass(frozen=True)
@@ -41,19 +45,28 @@ def option_values(knowledge: Knowledge, step_cost: float = 2 * ACTION_COST) -> A
     return values[: allowed + 1]
 
 
+def routes(knowledge: Knowledge) -> list[list[Step]]:
+    """From each state, the steps of a performance when every behaviour has its likeliest effect."""
+    values = option_values(knowledge)[-1]
+    best, value = values.argmax(axis=1).tolist(), values.max(axis=1)
+
+    def route(state: int) -> list[Step]:
+        steps: dict[int, Step] = {}
+        while state not in steps and best[state] < len(knowledge.behaviours):
+            # Of the places where it may lead, the one that makes the behaviour worth running.
+            promise = knowledge.transitions[state, best[state]] * value
+            promise[state] = 0
+            steps[state] = state, best[state], int(promise.argmax())
+            state = steps[state][2]
+        return list(steps.values())
+
+    return [route(state) for state in range(len(best))]
+
+
 def frozen_policy(knowledge: Knowledge) -> dict[str, Preparation]:
     """For each state, what a performance does when every behaviour has its likeliest effect."""
-    values = option_values(knowledge)[-1]
-    best = values.argmax(axis=1)
-
-    def preparation(start: int) -> Preparation:
-        state, route = start, {}
-        while state not in route and best[state] < len(knowledge.behaviours):
-            route[state] = knowledge.behaviours[best[state]]
-            # Of the places where it may lead, the one that makes the behaviour worth running.
-            promise = knowledge.transitions[state, best[state]] * values.max(axis=1)
-            promise[state] = 0
-            state = int(promise.argmax())
-        return Preparation(tuple(route.values()), float(values[start].max()))
-
-    return {name: preparation(state) for state, name in enumerate(knowledge.states)}
+    chances = option_values(knowledge)[-1].max(axis=1).tolist()
+    return {
+        state: Preparation(tuple(knowledge.behaviours[step[1]] for step in route), chance)
+        for state, route, chance in zip(knowledge.states, routes(knowledge), chances, strict=True)
+    }

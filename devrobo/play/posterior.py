@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from devrobo.play.knowledge import Array
+from devrobo.arrays import Array
 
 CHANGE = 0.001  # The chance that an effect has changed since it was last used.
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from devrobo.play.knowledge import Array
+from devrobo.arrays import Array
 from devrobo.play.posterior import Prior
 
 RELIABILITIES = (0.97, 0.5)  # How often a sound behaviour, and a flaky one, has its effect.

@@ -6,9 +6,9 @@ from numbers import Real
 
 import numpy as np
 
+from devrobo.arrays import Array
 from devrobo.errors import BadInputError
 from devrobo.play.events import Reading, Sensed
-from devrobo.play.knowledge import Array
 from devrobo.play.vocabulary import Vocabulary
 
 BEST_ACCURACY = 0.99  # An accuracy of 1 comes from few samples, and would rule out a misreading.
@@ -32,6 +32,13 @@ def _probabilities(vocabulary: Vocabulary, reading: Reading) -> Array:
     if not weights.any():
         raise BadInputError("A reading gives no state a chance. Use None for an unknown state.")
     return weights / float(weights.sum())
+
+
+def likeliest_state(vocabulary: Vocabulary, reading: Reading) -> str | None:
+    """The state that a reading favours, if it found any."""
+    if reading is None:
+        return None
+    return vocabulary.states[_probabilities(vocabulary, reading).argmax()]
 
 
 class Readings:

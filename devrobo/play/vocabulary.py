@@ -7,7 +7,8 @@ from numbers import Real
 from devrobo.errors import BadInputError, UnknownNameError
 
 
-def _distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
+def distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
+    """A list of names, checked to name each thing once."""
     if isinstance(names, str) or not isinstance(names, Iterable):
         raise BadInputError(f"The {kind}s must be a list of names, not {names!r}.")
     listed = tuple(names)
@@ -20,7 +21,8 @@ def _distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
     return listed
 
 
-def _index(kind: str, name: str, known: tuple[str, ...]) -> int:
+def position(kind: str, name: str, known: tuple[str, ...]) -> int:
+    """Where a name is among the known ones."""
     if name not in known:
         raise UnknownNameError(kind, name, known)
     return known.index(name)
@@ -32,15 +34,15 @@ class Vocabulary:
     def __init__(
         self, states: Iterable[str], behaviours: Iterable[str], sensing: Mapping[str, float]
     ) -> None:
-        self.states = _distinct_names("state", states)
-        self.behaviours = _distinct_names("behaviour", behaviours)
+        self.states = distinct_names("state", states)
+        self.behaviours = distinct_names("behaviour", behaviours)
         if len(self.states) < 2:
             raise BadInputError("Play needs at least two states to tell apart. Name more.")
         if not isinstance(sensing, Mapping) or not sensing:
             raise BadInputError(
                 f"Sensing must map at least one action to its accuracy, not be {sensing!r}."
             )
-        self.sensing_actions = _distinct_names("sensing action", sensing)
+        self.sensing_actions = distinct_names("sensing action", sensing)
         for action, accuracy in sensing.items():
             if not isinstance(accuracy, Real) or not 0 <= float(accuracy) <= 1:
                 raise BadInputError(
@@ -48,14 +50,19 @@ class Vocabulary:
                 )
         self.accuracies = tuple(float(accuracy) for accuracy in sensing.values())
 
+    @property
+    def episode_actions(self) -> int:
+        """Enough robot actions for a path through every state, with a reading in each."""
+        return 2 * len(self.states) + 12
+
     def state(self, name: str) -> int:
         """The position of a state."""
-        return _index("state", name, self.states)
+        return position("state", name, self.states)
 
     def behaviour(self, name: str) -> int:
         """The position of a behaviour."""
-        return _index("behaviour", name, self.behaviours)
+        return position("behaviour", name, self.behaviours)
 
     def sensing_action(self, name: str) -> int:
         """The position of a sensing action."""
-        return _index("sensing action", name, self.sensing_actions)
+        return position("sensing action", name, self.sensing_actions)
