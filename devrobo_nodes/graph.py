@@ -50,7 +50,7 @@ def describe(
     nodes = [
         own_node("skill_executor", scene | memory),
         own_node("watchdog", robot | clock),
-        own_node("state_estimator", memory),
+        own_node("state_estimator", robot | memory),
         own_node("environment_model", memory),
     ]
     # A real rig has the same frames. And only one simulation can own the global clock.

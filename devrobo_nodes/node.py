@@ -13,6 +13,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
 from devrobo.errors import BadInputError, DevroboError
+from devrobo.robot.rig import Rig
 from devrobo_nodes import names
 from devrobo_nodes.parameters import PARAMETERS
 from devrobo_nodes.process import Shutdown
@@ -44,6 +45,8 @@ class DevroboNode(Node):
 
     def setting(self, name: str) -> Any:
         """Declare one of `PARAMETERS`, and read it."""
+        if self.has_parameter(name):
+            return self.get_parameter(name).value
         default, description = PARAMETERS[name]
         descriptor = ParameterDescriptor(description=description, read_only=True)
         try:
@@ -56,6 +59,11 @@ class DevroboNode(Node):
         if not (folder := self.setting("memory")):
             raise BadInputError("Give this node a folder: --ros-args -p memory:=FOLDER.")
         return Path(folder).expanduser().absolute()
+
+    def rig(self) -> Rig:
+        """The rig that the `rig` and `description` parameters name."""
+        description = self.setting("description")
+        return Rig.load(self.setting("rig"), Path(description) if description else None)
 
     def stamp(self) -> Any:
         """The time for a message's header."""

@@ -3,8 +3,9 @@
 Value = str | bool | int | float
 
 PARAMETERS: dict[str, tuple[Value, str]] = {
-    "backend": ("mujoco", "What stands behind the controllers: mujoco, gazebo or mock."),
+    "backend": ("mujoco", "What stands behind the controllers: mujoco, gazebo, mock or real."),
     "rig": ("lwr4", "A shipped rig's name, or the path of a rig file."),
+    "description": ("", "A URDF file in place of the one that the rig file names."),
     "scenario": ("book", "A shipped scenario's name, or the path of a scenario file."),
     "memory": ("", "The folder that keeps what is learned."),
     "seed": (0, "Seeds placements, sensor noise and the order of experiments."),

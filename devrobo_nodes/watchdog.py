@@ -11,7 +11,6 @@ from trajectory_msgs.msg import JointTrajectory
 
 from devrobo.robot.guard import stop_trajectories
 from devrobo.robot.protocol import STILL_SECONDS, Reading
-from devrobo.robot.rig import Rig
 from devrobo_msgs.msg import Heartbeat
 from devrobo_nodes import names
 from devrobo_nodes.conversions import JointGatherer, to_seconds, trajectory_to_message
@@ -33,7 +32,7 @@ class Watchdog(DevroboNode):
 
     def __init__(self, name: str, shutdown: Shutdown) -> None:
         super().__init__(name, shutdown)
-        self._rig = rig = Rig.load(self.setting("rig"))
+        self._rig = rig = self.rig()
         backend, self._lapse = self.setting("backend"), self.setting("lapse")
         self._joints = JointGatherer(rig.joints)
         self._beat, self._beat_heard = Heartbeat(), time.monotonic()

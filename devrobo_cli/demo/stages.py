@@ -1,6 +1,7 @@
 """Where the experiment runs: in this process, or on the node graph."""
 
 import gc
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -57,7 +58,7 @@ def _on_nodes(cell: Cell) -> Iterator[Stage]:
 
     def judge(skill: str) -> Verdict:
         reply = client.call(Judge, names.JUDGE, skill=skill)
-        specimen = dict(zip(reply.specimen_names, reply.specimen_values, strict=True))
+        specimen = json.loads(reply.specimens)
         film = Film(specimen, np.reshape(reply.frames, (max(1, reply.frame_count), -1)))
         return Verdict(reply.success, reply.placements, reply.robot_time, film)
 

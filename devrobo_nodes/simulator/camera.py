@@ -6,8 +6,8 @@ import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image
 
+from devrobo.robot.camera import Camera
 from devrobo.robot.protocol import Reading
-from devrobo.robot.rig import Camera
 from devrobo.sim.physics import Physics
 from devrobo_nodes import names
 from devrobo_nodes.conversions import to_stamp

@@ -1,5 +1,6 @@
 """The simulator's main loop, and the services of its partner and its referee."""
 
+import json
 from contextlib import ExitStack
 from pathlib import Path
 from time import monotonic
@@ -68,8 +69,7 @@ class Simulator(DevroboNode):
             success=verdict.success,
             placements=verdict.placements,
             robot_time=verdict.robot_time,
-            specimen_names=list(verdict.film.specimen),
-            specimen_values=list(verdict.film.specimen.values()),
+            specimens=json.dumps(verdict.film.specimen),
             frame_count=len(verdict.film.frames),
             frames=floats(verdict.film.frames),
         )
