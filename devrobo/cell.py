@@ -13,7 +13,7 @@ from devrobo.robot.rig import DEFAULT_RIG, Rig
 from devrobo.skills.scenario import Scenario
 
 SIMULATORS = ("mujoco", "gazebo")
-BACKENDS = (*SIMULATORS, "mock")
+BACKENDS = (*SIMULATORS, "mock", "real")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Cell:
         memory: None for the user's own folder for this scenario, rig and backend.
         speed: The most simulated seconds a second; 0 for no limit, or real time with a window.
         world: An SDF world for Gazebo, or None for the shipped one.
+        description: A URDF in place of the rig file's, such as a running cell's own.
     """
 
     backend: str = "mujoco"
@@ -35,10 +36,9 @@ class Cell:
     speed: float = 0.0
     gui: bool = False
     world: Path | None = None
+    description: Path | None = None
 
     def __post_init__(self) -> None:
-        if self.backend == "real":
-            raise BadInputError("This devrobo cannot drive a real rig yet. Choose a simulator.")
         if self.backend not in BACKENDS:
             raise UnknownNameError("backend", self.backend, BACKENDS)
         if self.world and self.backend != "gazebo":
@@ -51,12 +51,12 @@ class Cell:
     @cached_property
     def rig(self) -> Rig:
         """The rig file, read and checked."""
-        return Rig.load(self.rig_name)
+        return Rig.load(self.rig_name, self.description)
 
     @cached_property
     def scenario(self) -> Scenario:
         """The scenario file, read and checked."""
-        return Scenario.load(self.scenario_name)
+        return Scenario.load(self.scenario_name, self.rig.name)
 
     @cached_property
     def folder(self) -> Path:

@@ -1,6 +1,6 @@
 """Finds, reads and checks the YAML files that describe rigs and scenarios."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -9,6 +9,7 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
+    StringConstraints,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -18,6 +19,10 @@ from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.resources import share_directory
 
 MAX_FILE_BYTES = 1_000_000
+
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w -]*$", max_length=60)]
+RosName = Annotated[str, StringConstraints(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")]
+Vector = tuple[float, float, float]
 
 
 class Section(BaseModel):
@@ -71,19 +76,35 @@ def find_config(kind: str, name: str | Path) -> Path:
     return path.resolve()
 
 
-def load_config(kind: str, name: str | Path, model: type[SectionT]) -> SectionT:
-    """Read a rig or a scenario. An error names the file and the key."""
+def load_config(
+    kind: str,
+    name: str | Path,
+    model: type[SectionT],
+    amend: Callable[[dict[str, Any]], dict[str, Any]] = dict,
+) -> SectionT:
+    """Read a rig or a scenario, and `amend` its keys. An error names the file and the key."""
     path = find_config(kind, name)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInputError(f"The {kind} file {path} is over {MAX_FILE_BYTES:,} bytes long.")
         with path.open("rb") as file:
             content = yaml.load(file, _UniqueKeyLoader)
+        content = amend(content) if isinstance(content, dict) else content
         return model.model_validate(content, context=[path.parent])
     except (OSError, yaml.YAMLError) as error:
         raise BadInputError(f"The {kind} file {path} cannot be read: {error}") from None
     except ValidationError as error:
         raise BadInputError(f"Mend the {kind} file {path}:\n{describe_faults(error)}") from None
+
+
+def merged(keys: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A file's keys with some changed, at any depth."""
+    return keys | {
+        key: merged(keys[key], new)
+        if isinstance(new, dict) and isinstance(keys.get(key), dict)
+        else new
+        for key, new in changes.items()
+    }
 
 
 def describe_faults(error: ValidationError) -> str:

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from devrobo.errors import DevroboError, ErrorCode
-from devrobo.robot.kinematics import Kinematics, rotation_matrix, rotation_vector
+from devrobo.robot.clearance import Clearance
+from devrobo.robot.kinematics import Kinematics
+from devrobo.robot.rotations import from_rpy, rotation_matrix, rotation_vector, to_rpy
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,7 @@ def test_nothing_collides_at_home_in_any_posture(rig, kinematics):
     for posture in hand.postures.values():
         positions = rig.home.copy()
         positions[rig.span(hand)] = posture
-        assert kinematics.collisions(positions) == {}
+        assert Clearance(rig).obstruction(np.array([rig.home, positions])) is None
 
 
 @given(arrays(float, 7, elements=st.floats(-0.25, 0.25)))
@@ -61,3 +63,8 @@ def test_a_pose_out_of_reach_is_refused(rig, kinematics):
 @given(arrays(float, 3, elements=st.floats(-1.7, 1.7)))
 def test_rotation_vectors_survive_a_round_trip(vector):
     assert np.allclose(rotation_vector(rotation_matrix(vector)), vector, atol=1e-7)
+
+
+@given(st.lists(st.floats(-3, 3) | st.just(np.pi / 2), min_size=3, max_size=3))
+def test_roll_pitch_and_yaw_survive_a_round_trip(rpy):
+    assert np.allclose(from_rpy(to_rpy(from_rpy(rpy))), from_rpy(rpy), atol=1e-7)

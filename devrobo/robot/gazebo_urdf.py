@@ -5,7 +5,8 @@ from math import pi
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from devrobo.robot.rig import Camera, Rig
+from devrobo.robot.camera import Camera
+from devrobo.robot.rig import Rig
 
 DEPTH_TOPIC = "/depth_camera"
 # Gazebo's cameras look along x with z up. This is that frame, seen from an optical one.

@@ -1,23 +1,24 @@
 """Runs trajectories under the checks that hold for every motion, and stops the arms."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from math import hypot, isfinite
 
 import numpy as np
 
 from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.checks import check_setpoints, check_start, unsafe
+from devrobo.robot.clearance import Clearance
 from devrobo.robot.protocol import STILL_SECONDS, Reading, Robot
 from devrobo.robot.rig import Rig
+from devrobo.robot.trace import Felt
 from devrobo.robot.trajectory import Trajectory, hold
+from devrobo.robot.wrenches import corrections
 
 SETTLE_PERIODS = 2  # A trajectory may start this late.
 STOP_SECONDS = 1.0
 EASE_SECONDS = 0.1
-
-Felt = tuple[float, Array]
-"""A robot time, and the tared wrenches then."""
 
 
 def stop_trajectories(rig: Rig, setpoints: Array) -> dict[str, Trajectory]:
@@ -41,7 +42,9 @@ class Guard:
     Attributes:
         bias: What each wrist reads when nothing touches its hand.
         setpoints: The last joint setpoints sent.
-        reading: The last sound reading.
+        reading: The last sound reading, without the tools' weight.
+        speed_share: The share of full speed that no motion may exceed.
+        watchers: Told of each reading in a motion. They must be quick, and raise to stop it.
     """
 
     def __init__(self, robot: Robot) -> None:
@@ -50,6 +53,10 @@ class Guard:
         self._limits = rig.limits
         self._interruption: DevroboError | None = None
         self._is_arm = rig.is_arm_joint.astype(float)
+        self._corrections = corrections(rig)
+        self.clearance = Clearance(rig)
+        self.speed_share = 1.0
+        self.watchers: list[Callable[[Felt], None]] = []
         self.bias = np.zeros((len(rig.arms), 6))
         self.reading = self.look()
         self.setpoints = self.reading.positions
@@ -73,38 +80,73 @@ class Guard:
             return self._accept(reading)
 
     def run(
-        self, trajectory: Trajectory, until: Callable[[Array], bool] | None = None
-    ) -> tuple[list[Felt], bool]:
-        """Follow a trajectory for all joints to its end, or until the tared wrenches say so.
+        self,
+        trajectory: Trajectory,
+        until: Callable[[Array], bool] | None = None,
+        path: Array | None = None,
+        onto: Collection[str] = (),
+    ) -> bool:
+        """Check a trajectory for all joints, and follow it. True if `until` ended it early.
 
-        Returns:
-            What was felt, and whether `until` ended the motion.
+        Args:
+            until: Asked about the tared wrenches of each reading.
+            path: Where the joints will go, if their setpoints lie beyond that to press.
+            onto: The links, and the hands by their arms' names, that it may end by touching.
         """
         self.raise_if_interrupted()
-        planned, _ = trajectory.sample_every(self._rig.period)
+        planned, speeds = trajectory.sample_every(self._rig.period)
+        check_setpoints(self._rig, planned, speeds, self.speed_share)
+        path = trajectory.positions if path is None else path
+        if obstruction := self.clearance.obstruction(path, onto if until else None):
+            raise unsafe(f"drive {obstruction}", "Check the behaviour against the rig file.")
         rate, last = self._rig.control_rate, len(planned) - 1
-        felt: list[Felt] = []
         with self._robot.moving() as start:
-            reading = self._accept(start)
+            self._accept(start)
             self._check_tracking(start.positions, planned[0], "is not at the start of")
-            end = start.time + trajectory.duration + SETTLE_PERIODS / rate
-            try:
+            check_start(self._rig, planned[0], self.setpoints, start.positions)
+            time, end = start.time, start.time + trajectory.duration + SETTLE_PERIODS / rate
+            with self._stopping_on_error():
                 self._send(trajectory)
-                while reading.time < end:
-                    self.raise_if_interrupted()
-                    reading = self._accept(self._robot.read())
-                    self.setpoints = planned[min(round((reading.time - start.time) * rate), last)]
-                    wrenches = reading.wrenches - self.bias
-                    felt.append((reading.time, wrenches))
-                    self._check_load(wrenches)
-                    self._check_tracking(reading.positions, self.setpoints, "did not follow")
+                while time < end:
+                    time, wrenches, positions = self._feel()
+                    self.setpoints = planned[min(round((time - start.time) * rate), last)]
+                    self._check_tracking(positions, self.setpoints, "did not follow")
                     if until and until(wrenches):
                         self._send(hold(self._rig.joints, self.setpoints, 0))
-                        return felt, True
-            except BaseException:
-                self._stop()
-                raise
-        return felt, False
+                        return True
+        return False
+
+    def watch(self, done: Callable[[Felt], bool]) -> None:
+        """Guard the forces while someone else moves the arms, until `done` says so."""
+        with self._robot.moving(), self._stopping_on_error():
+            while not done(self._feel()):
+                pass
+
+    def nudge(self, setpoints: Array) -> None:
+        """While watching: move towards these setpoints for one period, unless that is unsafe."""
+        rig, stride = self._rig, self._rig.top_speeds * self._rig.period
+        stride = np.where(rig.is_arm_joint, self.speed_share * stride, stride)
+        step = (setpoints.clip(rig.lower, rig.upper) - self.setpoints).clip(-stride, stride)
+        if step.any() and self.clearance.permits(self.setpoints, self.setpoints + step):
+            self.setpoints = self.setpoints + step
+            self._send(hold(rig.joints, self.setpoints, 0))
+
+    def _feel(self) -> Felt:
+        self.raise_if_interrupted()
+        reading = self._accept(self._robot.read())
+        felt = reading.time, reading.wrenches - self.bias, reading.positions
+        for watcher in self.watchers:
+            watcher(felt)
+        self._check_load(felt[1])
+        return felt
+
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._stop()
+            raise
 
     def _stop(self) -> None:
         """Arms hold where they are, which relieves any force. Hands keep their grip."""
@@ -133,6 +175,8 @@ class Guard:
             raise DevroboError(
                 ErrorCode.SENSOR_FAULT, f"{sensor} is not a number. Check the robot's driver."
             )
+        for correct in self._corrections:
+            reading = Reading(reading.time, positions, correct(positions, reading.wrenches))
         self.reading = reading
         return reading
 

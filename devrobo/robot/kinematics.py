@@ -1,12 +1,13 @@
-"""Where the fingertips are, which joint positions put them somewhere, and what would collide."""
+"""Where the fingertips are, and which joint positions put them somewhere."""
 
 import mujoco
 import numpy as np
 
 from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode, UnknownNameError
-from devrobo.robot.mujoco_spec import build_spec, round_cylinders
+from devrobo.robot.mujoco_spec import build_spec
 from devrobo.robot.rig import Rig
+from devrobo.robot.rotations import rotation_vector
 
 IK_STEPS = 50
 IK_TOLERANCE = 2e-4
@@ -23,9 +24,7 @@ class Kinematics:
 
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
-        spec = build_spec(rig.model)
-        round_cylinders(spec)
-        self._model = model = spec.compile()
+        self._model = model = build_spec(rig.model).compile()
         self._data = mujoco.MjData(model)
         self._qpos = np.array([model.joint(joint).qposadr[0] for joint in rig.joints])
         self._dofs = np.array([model.joint(joint).dofadr[0] for joint in rig.joints])
@@ -38,10 +37,6 @@ class Kinematics:
             }
             for name, arm in rig.arms.items()
         }
-        limits = [rig.model.limits[joint] for joint in rig.joints]
-        self.lower = np.array([limit.lower for limit in limits])
-        self.upper = np.array([limit.upper for limit in limits])
-        self.top_speeds = np.array([limit.velocity for limit in limits]) * rig.limits.joint_speed
 
     def pose(self, positions: Array, arm: str, tip: str) -> tuple[Array, Array]:
         """A tip's position and rotation matrix."""
@@ -56,7 +51,7 @@ class Kinematics:
     def solve(self, start: Array, arm: str, tip: str, position: Array, rotation: Array) -> Array:
         """Joint positions near `start` that put a tip at a pose, by moving one arm alone."""
         positions, span = start.copy(), self._spans[arm]
-        lower, upper = self.lower[span] + LIMIT_MARGIN, self.upper[span] - LIMIT_MARGIN
+        lower, upper = self._rig.lower[span] + LIMIT_MARGIN, self._rig.upper[span] - LIMIT_MARGIN
         jacobian, error = np.empty((6, self._model.nv)), np.empty(6)
         for _ in range(IK_STEPS):
             point, turned = self.pose(positions, arm, tip)
@@ -92,35 +87,21 @@ class Kinematics:
             torques += force @ jacobian / len(links)
         return np.asarray(torques[self._dofs] / self._rig.stiffness)
 
-    def collisions(self, positions: Array) -> dict[tuple[str, str], float]:
-        """How deeply each pair of links overlaps, for the pairs that do."""
+    def jacobian(self, positions: Array, arm: str) -> Array:
+        """How fast a hand's frame moves and turns, along its own axes, with each arm joint."""
         self._place(positions)
-        mujoco.mj_collision(self._model, self._data)
-        depths: dict[tuple[str, str], float] = {}
-        for index in range(self._data.ncon):
-            contact = self._data.contact[index]
-            first, second = (
-                self._model.body(self._model.geom_bodyid[g]).name for g in contact.geom
-            )
-            depths[first, second] = max(depths.get((first, second), 0), -contact.dist)
-        return depths
+        mujoco.mj_comPos(self._model, self._data)
+        jacobian = np.empty((2, 3, self._model.nv))
+        mujoco.mj_jacBody(self._model, self._data, *jacobian, self._frames[arm])
+        axes = self._data.xmat[self._frames[arm]].reshape(3, 3)
+        return np.asarray(axes.T @ jacobian[:, :, self._dofs[self._spans[arm]]]).reshape(6, -1)
+
+    def frame(self, positions: Array, link: str) -> tuple[Array, Array]:
+        """Any link's position and rotation matrix."""
+        self._place(positions)
+        body = self._data.body(link)
+        return body.xpos.copy(), body.xmat.reshape(3, 3).copy()
 
     def _place(self, positions: Array) -> None:
         self._data.qpos[self._qpos] = positions
         mujoco.mj_kinematics(self._model, self._data)
-
-
-def rotation_vector(rotation: Array) -> Array:
-    """A rotation matrix's axis, scaled by its angle."""
-    quaternion, vector = np.empty(4), np.empty(3)
-    mujoco.mju_mat2Quat(quaternion, rotation.ravel())
-    mujoco.mju_quat2Vel(vector, quaternion, 1.0)
-    return vector
-
-
-def rotation_matrix(vector: Array) -> Array:
-    """The rotation about a vector, by its length."""
-    quaternion, matrix = np.array([1.0, 0, 0, 0]), np.empty(9)
-    mujoco.mju_quatIntegrate(quaternion, vector, 1.0)
-    mujoco.mju_quat2Mat(matrix, quaternion)
-    return matrix.reshape(3, 3)

@@ -1,6 +1,6 @@
-"""Turns fingertip targets into a checked joint trajectory."""
+"""Turns fingertip targets into a joint trajectory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil, hypot, isfinite
 
@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 
 from devrobo.arrays import Array
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
-from devrobo.robot.kinematics import Kinematics, rotation_matrix, rotation_vector
+from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.rig import Rig
+from devrobo.robot.rotations import rotation_matrix, rotation_vector
 from devrobo.robot.trajectory import Trajectory, time_path
 
 KNOT_SPACING = 0.04
 METRES_PER_RADIAN = 0.15  # Turning a hand or a finger counts as travel at this radius.
-CONTACT_SLACK = 0.001
 
 
 @dataclass(frozen=True)
@@ -52,16 +52,30 @@ class Stance:
     setpoints: Array
 
 
-class PathPlanner:
-    """Plans straight lines for fingertips and for joints, and refuses those that are unsafe."""
+@dataclass(frozen=True)
+class Motion:
+    """Timed setpoints, and the path that the joints take while they press as hard as wanted."""
 
-    def __init__(self, rig: Rig, kinematics: Kinematics) -> None:
+    trajectory: Trajectory
+    path: Array
+
+    @property
+    def end(self) -> Stance:
+        """Where it leaves the arms."""
+        return Stance(self.path[-1], self.trajectory.positions[-1])
+
+
+class PathPlanner:
+    """Plans straight lines for fingertips and for joints, slowed to a share of full speed."""
+
+    def __init__(self, rig: Rig, kinematics: Kinematics, speed_share: Callable[[], float]) -> None:
+        self._speed_share = speed_share
         self._rig = rig
         self._kinematics = kinematics
 
     def through(
         self, start: Stance, routes: Mapping[str, Sequence[Target]], speed: float
-    ) -> tuple[Trajectory, Stance]:
+    ) -> Motion:
         """Lead each named arm through its targets. They start and end together."""
         if not 0 < speed < np.inf:
             raise BadInputError(f"A speed must be a positive number, not {speed}.")
@@ -83,7 +97,7 @@ class PathPlanner:
             setpoints.append(positions + offsets)
         return self._finish(np.array(knots), np.array(setpoints), length / speed)
 
-    def to_joints(self, start: Stance, goal: Array, speed: float) -> tuple[Trajectory, Stance]:
+    def to_joints(self, start: Stance, goal: Array, speed: float) -> Motion:
         """Move all joints in proportion, the arms' at no more than `speed` radians a second."""
         angle = float(np.abs(goal - start.positions)[self._rig.is_arm_joint].max())
         knots = np.linspace(start.positions, goal, 2 + ceil(angle / 0.05))
@@ -123,23 +137,11 @@ class PathPlanner:
         if target.force.any():
             offsets += self._kinematics.deflection(positions, arm, target.tip, target.force)
 
-    def _finish(self, knots: Array, setpoints: Array, seconds: float) -> tuple[Trajectory, Stance]:
-        self._refuse_collisions(knots)
-        setpoints = setpoints.clip(self._kinematics.lower, self._kinematics.upper)
-        trajectory = time_path(self._rig.joints, setpoints, seconds, self._kinematics.top_speeds)
-        return trajectory, Stance(knots[-1], setpoints[-1])
-
-    def _refuse_collisions(self, knots: Array) -> None:
-        # An arm that already touches something may leave, but not go deeper.
-        touching = self._kinematics.collisions(knots[0])
-        for positions in knots[1:]:
-            for pair, depth in self._kinematics.collisions(positions).items():
-                if depth > touching.get(pair, 0) + CONTACT_SLACK:
-                    raise DevroboError(
-                        ErrorCode.UNSAFE_MOTION,
-                        f"The motion would drive {pair[1]} into {pair[0]}, so it was not started. "
-                        "Check the behaviour's targets against the rig's description.",
-                    )
+    def _finish(self, knots: Array, setpoints: Array, seconds: float) -> Motion:
+        rig, share = self._rig, self._speed_share()
+        setpoints = setpoints.clip(rig.lower, rig.upper)
+        trajectory = time_path(rig.joints, setpoints, seconds / share, rig.top_speeds * share)
+        return Motion(trajectory, knots)
 
 
 @dataclass(frozen=True)

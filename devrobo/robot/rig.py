@@ -2,30 +2,37 @@
 
 from collections import Counter
 from functools import cached_property
-from math import pi, tan
 from pathlib import Path
 from typing import Annotated, Self
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints, model_validator
+from pydantic import Field, PositiveFloat, StringConstraints, model_validator
 
 from devrobo.arrays import Array
-from devrobo.config import DescriptionFile, Section, load_config
+from devrobo.config import DescriptionFile, RosName, Section, load_config
 from devrobo.errors import BadInputError, UnknownNameError
+from devrobo.robot.boxes import Box
+from devrobo.robot.calibration import Calibration, Offset
+from devrobo.robot.camera import Camera
 from devrobo.robot.description import Description
+from devrobo.robot.hardware import Gripper, Hardware
+from devrobo.robot.simulated import Noise, Simulated
+from devrobo.robot.wrench_estimate import WrenchEstimate
 
 DEFAULT_RIG = "lwr4"
 
-RosName = Annotated[str, StringConstraints(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")]
+LinkName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_]\w*$")]
 
 
 class JointGroup(Section):
-    """Joints that one trajectory controller moves, with their fixed stiffness."""
+    """Joints that one controller moves, with their fixed stiffness."""
 
     controller: RosName
     joints: list[str] = Field(min_length=1)
     stiffness: list[PositiveFloat]
+    hardware: Hardware | None = None
 
     def _check_lengths(self, rows: dict[str, list[float]]) -> None:
         for key, row in {"stiffness": self.stiffness, **rows}.items():
@@ -40,10 +47,13 @@ class Hand(JointGroup):
     tip_radius: PositiveFloat
     tips: dict[str, Annotated[list[str], Field(min_length=1)]] = Field(min_length=1)
     postures: dict[str, list[float]] = Field(min_length=1)
+    gripper: Gripper | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         self._check_lengths({f"postures.{name}": row for name, row in self.postures.items()})
+        if self.gripper and len(self.joints) != 1:
+            raise ValueError(f"a gripper action moves one joint, and not {len(self.joints)}")
         return self
 
     @property
@@ -63,52 +73,13 @@ class Arm(JointGroup):
 
     home: list[float]
     wrench: RosName
+    wrench_estimate: WrenchEstimate | None = None
     hand: Hand
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         self._check_lengths({"home": self.home})
         return self
-
-
-class Camera(Section):
-    """A pinhole depth camera with square pixels.
-
-    Attributes:
-        frame: The optical frame: z ahead, x to the image's right and y down it.
-        field_of_view: From the image's left edge to its right.
-        near: The least depth that it measures, and `far` the greatest.
-        depth: The topic of its images, and `info` that of their intrinsics.
-    """
-
-    frame: str
-    width: int = Field(ge=8, le=4096)
-    height: int = Field(ge=8, le=4096)
-    field_of_view: float = Field(ge=0.1, lt=pi)
-    near: PositiveFloat
-    far: PositiveFloat
-    rate: PositiveFloat
-    depth: RosName
-    info: RosName
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.near >= self.far:
-            raise ValueError(f"near, {self.near}, must be less than far, {self.far}")
-        return self
-
-    @property
-    def intrinsics(self) -> Array:
-        """The 3×3 camera matrix. As in ROS, the first pixel's centre is at (0, 0)."""
-        focal = self.width / 2 / tan(self.field_of_view / 2)
-        return np.array(
-            [[focal, 0, (self.width - 1) / 2], [0, focal, (self.height - 1) / 2], [0, 0, 1]]
-        )
-
-    def rays(self) -> Array:
-        """For each row and column, the point in the optical frame that it sees at depth one."""
-        rows, columns = np.indices((self.height, self.width))
-        return np.dstack([columns, rows, np.ones_like(rows)]) @ np.linalg.inv(self.intrinsics).T
 
 
 class Limits(Section):
@@ -118,18 +89,7 @@ class Limits(Section):
     torque: PositiveFloat
     joint_speed: float = Field(gt=0, le=1)
     tracking_error: PositiveFloat
-
-
-class Noise(Section):
-    """Standard deviations of simulated sensor errors. Drift is per root second."""
-
-    position: NonNegativeFloat = 0
-    force: NonNegativeFloat = 0
-    torque: NonNegativeFloat = 0
-    force_bias: NonNegativeFloat = 0
-    torque_bias: NonNegativeFloat = 0
-    force_drift: NonNegativeFloat = 0
-    torque_drift: NonNegativeFloat = 0
+    reduced_speed: float = Field(0.25, gt=0, le=1)
 
 
 class Rig(Section):
@@ -142,12 +102,27 @@ class Rig(Section):
     limits: Limits
     arms: dict[str, Arm] = Field(min_length=1)
     camera: Camera | None = None
+    fixtures: dict[LinkName, Box] = Field(default_factory=dict)
+    keep_out: dict[LinkName, Box] = Field(default_factory=dict)
+    calibration: Calibration = Calibration()
     noise: Noise = Noise()
+    simulated: Simulated = Simulated()
 
     @classmethod
-    def load(cls, name: str | Path = DEFAULT_RIG) -> "Rig":
-        """Read a shipped rig by name, or a rig file by path."""
-        return load_config("rig", name, cls)
+    def load(cls, name: str | Path = DEFAULT_RIG, description: Path | None = None) -> "Rig":
+        """Read a shipped rig by name or a rig file by path, perhaps with another description."""
+        other = {"description": description} if description else {}
+        return load_config("rig", name, cls, lambda keys: keys | other)
+
+    def calibrated(self, calibration: Calibration) -> "Rig":
+        """The same rig with another calibration."""
+        fields = {name: getattr(self, name) for name in Rig.model_fields}
+        return Rig.model_validate(fields | {"calibration": calibration})
+
+    @cached_property
+    def as_built(self) -> "Rig":
+        """The cell that the simulators build, which the robot knows only through this one."""
+        return self.calibrated(self.simulated.truth) if self.simulated.truth else self
 
     @property
     def period(self) -> float:
@@ -156,8 +131,23 @@ class Rig(Section):
 
     @cached_property
     def model(self) -> Description:
-        """The expanded description."""
-        return Description.from_file(self.description)
+        """The expanded description, calibrated and with the fixtures."""
+        robot = ElementTree.fromstring(Description.from_file(self.description).urdf)
+        mounts = {child.get("link"): j for j in robot.findall("joint") for child in j.iter("child")}
+        bases = {j.get("name"): p.get("link") for j in mounts.values() for p in j.iter("parent")}
+        offsets = [(self.camera.frame, self.calibration.camera)] if self.camera else []
+        for name, measured in self.calibration.arms.items():
+            arm = self.arm(name)
+            offsets += [(bases.get(arm.joints[0]) or "", measured.base)]
+            offsets += [(arm.hand.frame, Offset(xyz=measured.fingertips))]
+        for link, offset in offsets:
+            if offset != Offset():
+                if link not in mounts:
+                    raise ValueError(f"calibration moves {link!r}, which no joint carries")
+                offset.move(mounts[link])
+        for name, box in self.fixtures.items():
+            box.add_to(robot, name)
+        return Description(ElementTree.tostring(robot, encoding="unicode"))
 
     @cached_property
     def groups(self) -> list[JointGroup]:
@@ -181,6 +171,22 @@ class Rig(Section):
     def stiffness(self) -> Array:
         """Each joint's stiffness."""
         return np.concatenate([group.stiffness for group in self.groups])
+
+    @cached_property
+    def lower(self) -> Array:
+        """Each joint's least position."""
+        return np.array([self.model.limits[joint].lower for joint in self.joints])
+
+    @cached_property
+    def upper(self) -> Array:
+        """Each joint's greatest position."""
+        return np.array([self.model.limits[joint].upper for joint in self.joints])
+
+    @cached_property
+    def top_speeds(self) -> Array:
+        """How fast each joint may move at full speed."""
+        speeds = np.array([self.model.limits[joint].velocity for joint in self.joints])
+        return np.asarray(speeds * self.limits.joint_speed)
 
     @cached_property
     def home(self) -> Array:
@@ -216,6 +222,9 @@ class Rig(Section):
                 raise UnknownNameError("joint", joint, self.model.limits)
             if count > 1:
                 raise ValueError(f"joint {joint!r} is listed {count} times")
+        for link, count in Counter([*self.model.links, *self.keep_out]).items():
+            if count > 1:
+                raise ValueError(f"{link!r} names {count} links, fixtures or keep-out zones")
         if self.camera and self.camera.frame not in self.model.links:
             raise UnknownNameError("link", self.camera.frame, self.model.links)
         for name, arm in self.arms.items():

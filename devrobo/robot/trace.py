@@ -1,15 +1,35 @@
-"""What the wrists felt during a motion."""
+"""What the robot felt during a motion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from devrobo.arrays import Array
 
 WRENCH_CHANNELS = ("fx", "fy", "fz", "tx", "ty", "tz")
 
+Felt = tuple[float, Array, Array]
+"""A robot time, and the tared wrenches and the joint positions then."""
+
 
 @dataclass(frozen=True)
 class Trace:
-    """Tared wrenches in the hands' frames: a row for each time, six columns for each arm."""
+    """A row for each time.
+
+    Attributes:
+        wrenches: Tared, in the hands' frames: six columns for each arm.
+        positions: A column for each of the rig's joints, where they were kept.
+    """
 
     times: Array
     wrenches: Array
+    positions: Array | None = None
+
+    @classmethod
+    def of(cls, felt: Sequence[Felt]) -> "Trace":
+        """Gather readings."""
+        if not felt:
+            return cls(np.empty(0), np.empty((0, 0)))
+        times, wrenches, positions = map(np.array, zip(*felt, strict=True))
+        return cls(times, wrenches.reshape(len(times), -1), positions)

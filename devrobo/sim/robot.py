@@ -8,6 +8,7 @@ import numpy as np
 from devrobo.robot.protocol import Reading
 from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory
+from devrobo.robot.wrenches import distortions
 from devrobo.sim.controllers import Controllers
 from devrobo.sim.physics import Physics
 from devrobo.sim.sensors import sensor_errors
@@ -26,6 +27,7 @@ class SimulatedRobot:
         self._physics = physics
         self._controllers = Controllers(rig)
         self._errors = sensor_errors(rig, random)
+        self._distortions = distortions(rig.as_built)
         self._period = rig.period
         self._ticks = 0
         self.latest = self.read()
@@ -38,6 +40,8 @@ class SimulatedRobot:
     def read(self) -> Reading:
         """Simulate one control period."""
         positions, wrenches = self._physics.step(*self._controllers.update())
+        for distort in self._distortions:
+            wrenches = distort(positions, wrenches)
         position_error, wrench_error = next(self._errors)
         self._ticks += 1
         self.latest = Reading(

@@ -16,7 +16,7 @@ def simulate(cell: Cell) -> Iterator[Simulation]:
     own_window = cell.gui and cell.backend == "gazebo"
     rig, scenario = cell.rig, cell.scenario
     with ExitStack() as stack:
-        physics = open_physics(cell.backend, rig, own_window, cell.world)
+        physics = open_physics(cell.backend, rig.as_built, own_window, cell.world)
         simulation = stack.enter_context(Simulation(rig, scenario, physics, cell.seed))
         if cell.gui and not own_window:
             stack.enter_context(closing(LiveView(simulation, cell.rig_name, cell.scenario_name)))

@@ -2,46 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, StringConstraints
+from pydantic import Field, PositiveInt
 
-from devrobo.config import DescriptionFile, Section, find_config, load_config
+from devrobo.config import Name, Section, find_config, load_config, merged
 from devrobo.errors import UnknownNameError
 from devrobo.memory.records import Catalogue
 from devrobo.skills.behaviour import Behaviour
-
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w -]*$", max_length=60)]
-
-
-class Preparation(Section):
-    """How the simulated partner lays the object down to prepare a state."""
-
-    yaw: float
-
-
-class LooseObject(Section):
-    """The object as the simulated partner makes and places it. The robot never reads this.
-
-    Attributes:
-        vary: The range of each xacro argument of the description.
-        clear_radius: The partner waits while a fingertip is this near and below `clear_height`.
-    """
-
-    description: DescriptionFile
-    position: tuple[float, float, float]
-    position_scatter: NonNegativeFloat = 0
-    yaw_scatter: NonNegativeFloat = 0
-    clear_radius: PositiveFloat
-    clear_height: PositiveFloat
-    vary: dict[str, tuple[float, float]] = Field(default_factory=dict)
-
-
-class Ruling(Section):
-    """Success as the referee sees it: the object's origin this high, and no joint further open."""
-
-    min_height: float
-    max_joint: NonNegativeFloat
+from devrobo.skills.staging import Ruling, Staging
 
 
 class Skill(Section):
@@ -52,27 +21,31 @@ class Skill(Section):
     referee: Ruling
 
 
-class Scenario(Section):
+class Scenario(Staging):
     """What there is to play with."""
 
     name: Name
     budget: PositiveInt
-    states: dict[Name, Preparation] = Field(min_length=2)
-    object: LooseObject
     park: Behaviour
     sensing: dict[Name, Behaviour] = Field(min_length=1)
     behaviours: dict[Name, Behaviour]
     skills: dict[Name, Skill] = Field(min_length=1)
+    rigs: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @classmethod
-    def load(cls, name: str | Path) -> "Scenario":
-        """Read a shipped scenario by name, or a scenario file by path.
+    def load(cls, name: str | Path, rig: str = "") -> "Scenario":
+        """Read a shipped scenario by name, or a scenario file by path, as it is for a rig.
 
         Its behaviours may come from modules beside it, unless an installed one has that name.
         """
         if (folder := str(find_config("scenario", name).parent)) not in sys.path:
             sys.path.append(folder)
-        return load_config("scenario", name, cls)
+
+        def for_rig(keys: dict[str, Any]) -> dict[str, Any]:
+            changes = rigs.get(rig) if isinstance(rigs := keys.get("rigs"), dict) else None
+            return merged(keys, changes) if isinstance(changes, dict) else keys
+
+        return load_config("scenario", name, cls, for_rig)
 
     def skill(self, name: str) -> Skill:
         """The skill with this name."""
