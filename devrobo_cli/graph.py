@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from devrobo_cli import options
+from devrobo_cli.up import Drivers
 
 
 def graph(
@@ -19,7 +20,7 @@ def graph(
     package: Annotated[
         list[str] | None, typer.Option(help="A ROS package that the graph may use. Repeat it.")
     ] = None,
-    backend: Annotated[str, typer.Option(help="mujoco, gazebo or mock.")] = "mujoco",
+    backend: Annotated[str, typer.Option(help="mujoco, gazebo, mock or real.")] = "mujoco",
     rig: options.Rig = "lwr4",
     memory: options.Memory = None,
     seed: options.Seed = 0,
@@ -28,10 +29,12 @@ def graph(
     world: options.World = None,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
     network: options.Network = False,
+    drivers: Drivers = True,
 ) -> None:
     """Print the processes that a launch file should start, as JSON."""
     from devrobo.cell import Cell
     from devrobo_nodes.graph import describe
 
     cell = Cell(backend, rig, scenario, memory, seed, speed, view, world)
-    print(json.dumps(asdict(describe(cell, namespace, network, package or (), files)), default=str))
+    described = describe(cell, namespace, network, package or (), files, drivers)
+    print(json.dumps(asdict(described), default=str))

@@ -2,14 +2,25 @@
 
 import time
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
 
 from devrobo_cli import options
 from devrobo_cli.output import JsonFlag, print_result
 
+Drivers = Annotated[
+    bool, typer.Option(help="--no-drivers attaches to a real cell whose drivers are running.")
+]
+
 
 def up(
     scenario: options.Scenario,
-    backend: options.Backend = "mujoco",
+    backend: Annotated[
+        str, typer.Option(help="mujoco, gazebo, or real with --no-drivers.")
+    ] = "mujoco",
     rig: options.Rig = "lwr4",
     memory: options.Memory = None,
     seed: options.Seed = 0,
@@ -18,6 +29,7 @@ def up(
     world: options.World = None,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
     network: options.Network = False,
+    drivers: Drivers = True,
     as_json: JsonFlag = False,
 ) -> None:
     """Run the nodes until Ctrl-C."""
@@ -27,8 +39,11 @@ def up(
     from devrobo_nodes.supervisor import Supervisor
 
     cell = Cell(backend, rig, scenario, memory, seed, speed, view, world)
-    graph = describe(cell, namespace, network)
-    with suppress(KeyboardInterrupt), Supervisor(graph) as nodes:
+    with (
+        suppress(KeyboardInterrupt),
+        TemporaryDirectory(prefix="devrobo-up-") as files,
+        Supervisor(graph := describe(cell, namespace, network, (), Path(files), drivers)) as nodes,
+    ):
         with Client(graph.namespace, network=network, check=nodes.check) as client:
             skills = client.status().skills
         print_result(

@@ -11,6 +11,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
+from devrobo.cell import SIMULATORS
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.protocol import Reading
 from devrobo.robot.rig import Rig
@@ -23,6 +24,7 @@ from devrobo_nodes.streams import Stream, newest
 BACKLOG = 8
 STALE_SECONDS = 0.1  # Of robot time, by which one sensor may lag behind another.
 SIMULATOR_PATIENCE = 5.0  # A simulator that is silent is also still, so it may take its time.
+DRIVER_PATIENCE = 0.25  # A real arm goes on, with nobody feeling its forces.
 POLL_SECONDS = 0.05
 
 
@@ -35,11 +37,13 @@ class RosRobot:
 
     def __init__(self, node: Node, rig: Rig, backend: str) -> None:
         self.rig = rig
-        self.patience = SIMULATOR_PATIENCE
+        self.patience = SIMULATOR_PATIENCE if backend in SIMULATORS else DRIVER_PATIENCE
         self._joints = JointGatherer(rig.joints)
         self._wrenches = np.full((len(rig.arms), 6), np.nan)
         self._wrench_times = [-np.inf] * len(rig.arms)
         self._time = -np.inf
+        self._heard = time.monotonic()
+        self._reader = threading.RLock()
         self._beat = Heartbeat()
         self._beat_lock = threading.Lock()
 
@@ -69,17 +73,30 @@ class RosRobot:
             if not self._beat.moving:
                 self._heartbeat.publish(self._beat)
 
+    def idle_fault(self) -> DevroboError | None:
+        """From any thread: a driver that has gone silent, or a controller that has left."""
+        if not self._reader.acquire(blocking=False):
+            return None  # A motion has begun, and `read` will tell.
+        try:
+            self._skip_backlog()
+            if time.monotonic() - self._heard > self.patience:
+                return _silence(self._joint_stream.topic)
+            return self._silent_sensor() or self._absent_controller()
+        finally:
+            self._reader.release()
+
     @contextmanager
     def moving(self) -> Iterator[Reading]:
         """Bracket a motion, and give the newest reading."""
-        self._skip_backlog()
-        self._set_moving(True)
-        try:
-            self.read()  # What was queued may be from before a driver died.
+        with self._reader:
             self._skip_backlog()
-            yield self._reading()
-        finally:
-            self._set_moving(False)
+            self._set_moving(True)
+            try:
+                self.read()  # What was queued may be from before a driver died.
+                self._skip_backlog()
+                yield self._reading()
+            finally:
+                self._set_moving(False)
 
     def read(self) -> Reading:
         """Vouch for the last reading, and wait for the next."""
@@ -125,6 +142,8 @@ class RosRobot:
                 force, torque = stamped.wrench.force, stamped.wrench.torque
                 self._wrenches[row] = force.x, force.y, force.z, torque.x, torque.y, torque.z
                 self._wrench_times[row] = to_seconds(stamped.header.stamp)
+        if self._time != before:
+            self._heard = time.monotonic()
         return bool(self._time != before)
 
     def _silent_sensor(self) -> DevroboError | None:

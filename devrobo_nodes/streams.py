@@ -27,10 +27,11 @@ class _NeverExecuted(MutuallyExclusiveCallbackGroup):
 class Stream:
     """The last `depth` messages on a topic, for one thread at a time."""
 
-    def __init__(self, node: Node, kind: Any, topic: str, depth: int = 1) -> None:
+    def __init__(self, node: Node, kind: Any, topic: str, depth: int | QoSProfile = 1) -> None:
         self._kind = kind
+        qos = newest(depth) if isinstance(depth, int) else depth
         subscription = node.create_subscription(
-            kind, topic, lambda _: None, newest(depth), callback_group=_NeverExecuted()
+            kind, topic, lambda _: None, qos, callback_group=_NeverExecuted()
         )
         self.topic: str = subscription.topic_name
         self._handle = subscription.handle

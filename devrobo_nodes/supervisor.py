@@ -21,6 +21,7 @@ class Supervisor:
 
     Attributes:
         processes: By node name.
+        claim: Keeps the namespace for this graph while it is open.
     """
 
     def __init__(self, graph: Graph) -> None:
@@ -28,7 +29,7 @@ class Supervisor:
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
-        self._claim = claim(self._graph.namespace)
+        self.claim = claim(self._graph.namespace)
         prctl = ctypes.CDLL(None).prctl
         for node in self._graph.nodes:
             self.processes[node.name] = subprocess.Popen(
@@ -52,7 +53,7 @@ class Supervisor:
                 except subprocess.TimeoutExpired:
                     process.kill()
                     process.wait()
-        self._claim.close()
+        self.claim.close()
 
     def check(self) -> None:
         """Raise if a node has ended."""

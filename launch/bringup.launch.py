@@ -28,7 +28,7 @@ from launch_ros.actions import Node
 from devrobo_nodes.discovery import claim
 
 OPTIONS = {
-    "backend": ("mujoco", "mujoco, gazebo, or mock for ros2_control's mock_components"),
+    "backend": ("mujoco", "mujoco, gazebo, real, or mock for ros2_control's mock_components"),
     "rig": ("lwr4", "A shipped rig's name, or a rig file"),
     "memory": ("", "The folder that keeps what is learned; empty for one of your own"),
     "namespace": ("/devrobo", "The namespace of all nodes"),
@@ -40,6 +40,7 @@ SWITCHES = {
     "gui": ("false", "Show the simulator's window"),
     "rviz": ("false", "Start RViz"),
     "network": ("false", "Let ROS discovery reach beyond this machine"),
+    "drivers": ("true", "Start the drivers; false attaches to a real cell that is running"),
     "ros_gz": ("true", "Run Gazebo through ros_gz and gz_ros2_control if they are installed"),
 }
 
@@ -84,6 +85,7 @@ def ask_for_graph(given: dict[str, str], files: Path) -> Any:
     command += [f"--{name}={given[name]}" for name in OPTIONS if given[name]]
     command += [f"--package={package}" for package in sorted(packages)]
     command += ["--view"] * ("gui" in on) + ["--network"] * ("network" in on)
+    command += ["--no-drivers"] * ("drivers" not in on)
     answer = subprocess.run([*command, "--", given["scenario"]], capture_output=True, text=True)
     if answer.returncode:
         raise RuntimeError(answer.stderr.strip())

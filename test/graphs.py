@@ -11,11 +11,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import yaml
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
+from devrobo.cell import Cell
+from devrobo.config import find_config, merged
 from devrobo_nodes.client import Client, shared_context
 from devrobo_nodes.conversions import to_seconds
 from devrobo_nodes.graph import describe
@@ -124,8 +127,8 @@ class Running:
 
 
 @contextmanager
-def running(cell, namespace=None, only=None):
-    graph = describe(cell, namespace or new_namespace())
+def running(cell, namespace=None, only=None, **options):
+    graph = describe(cell, namespace or new_namespace(), **options)
     if only:
         graph = replace(graph, nodes=[node for node in graph.nodes if node.name in only])
     with (
@@ -137,3 +140,28 @@ def running(cell, namespace=None, only=None):
             with Client(graph.namespace, check=nodes.check) as starter:
                 starter.status()
         yield Running(graph, nodes, client, witness)
+
+
+def rig_file(folder, changes=None, base="lwr4", prefix=""):
+    """A copy of a rig file with some keys changed, and a prefix on its drivers' topics."""
+    keys = merged(yaml.safe_load(find_config("rig", base).read_text()), changes or {})
+    named = [(keys, "joint_states"), (keys["camera"], "depth"), (keys["camera"], "info")]
+    for arm in keys["arms"].values():
+        named += [(arm, "controller"), (arm, "wrench"), (arm["hand"], "controller")]
+    for section, key in named:
+        section[key] = prefix + section[key].lstrip("/")
+    path = folder / f"rig_{next(_numbers)}.yaml"
+    path.write_text(yaml.safe_dump(keys, sort_keys=False))
+    return str(path)
+
+
+@contextmanager
+def attached(folder, changes=None, base="lwr4"):
+    """The `real` backend, attached to a simulator in its namespace; and that simulator."""
+    simulated = Cell("mujoco", rig_file(folder, changes, base), memory=folder / "unused")
+    real = Cell("real", rig_file(folder, changes, base, "sim/"), memory=folder / "memory")
+    with running(simulated, only=["simulator"]) as drivers:
+        drivers.nodes.claim.close()
+        drivers.witness.joints(0)
+        with running(real, drivers.graph.namespace, files=folder, drivers=False) as cell:
+            yield cell, drivers

@@ -116,3 +116,12 @@ def test_a_defect_in_mid_motion_is_named_and_the_arms_are_held(cell, rig, defect
 def test_an_absent_driver_is_named(rig):
     with Witness(new_namespace()) as witness, pytest.raises(DevroboError, match="sim/joint_states"):
         RosRobot(witness.node, rig, "mock").connect(0.2)
+
+
+@pytest.mark.parametrize("sensor", ["has_joints", "has_wrenches"])
+def test_a_driver_that_goes_silent_between_goals_is_noticed(cell, sensor):
+    driver, arms = cell
+    robot = arms.guard._robot
+    assert robot.idle_fault() is None
+    setattr(driver, sensor, False)
+    assert wait_until(robot.idle_fault).code is ErrorCode.SENSOR_FAULT

@@ -4,11 +4,12 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from graphs import NODES, devrobo
+from graphs import NODES, attached, devrobo
 
 from devrobo.cell import Cell
 from devrobo.errors import BadInputError
 from devrobo.resources import share_directory
+from devrobo.robot.description import Description
 from devrobo.robot.gazebo_world import default_world
 from devrobo_nodes import names
 from devrobo_nodes.graph import GAZEBO_PACKAGES, describe
@@ -110,3 +111,14 @@ def test_rviz_shows_topics_that_exist(rig):
         names.MARKERS,
         *(names.driver_topic(topic, "mujoco") for topic in drivers),
     }
+
+
+@pytest.mark.long
+def test_the_real_backend_attaches_to_running_drivers_and_takes_their_description(tmp_path, rig):
+    with attached(tmp_path) as (cell, _):
+        nodes = {node.name: node.parameters for node in cell.graph.nodes}
+        assert "simulator" not in nodes
+        assert cell.graph.remappings == []
+        [description] = {given["description"] for given in nodes.values() if "rig" in given}
+        assert Description.from_file(description).limits == rig.model.limits
+        assert cell.client.status().skills

@@ -7,14 +7,17 @@ from geometry_msgs.msg import WrenchStamped
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
+from std_msgs.msg import String
 from trajectory_msgs.msg import JointTrajectory
 
 from devrobo.errors import DevroboError
+from devrobo.robot.description import Description
 from devrobo.robot.protocol import Reading
 from devrobo.sim.robot import SimulatedRobot
 from devrobo_nodes import names
+from devrobo_nodes.attach import description_topic
 from devrobo_nodes.conversions import floats, to_stamp, trajectory_from_message
-from devrobo_nodes.streams import Stream
+from devrobo_nodes.streams import LATCHED, Stream
 
 CLOCK_GAP = 0.019  # Steady seconds. Every node on simulated time pays for each tick.
 
@@ -36,6 +39,8 @@ class Drivers:
             self._wrenches.append((node.create_publisher(WrenchStamped, topic, 10), message))
         topic = names.driver_topic(rig.joint_states, backend)
         self._joint_states = node.create_publisher(JointState, topic, 10)
+        describer = node.create_publisher(String, description_topic(topic), LATCHED)
+        describer.publish(String(data=Description.from_file(rig.description).urdf))
         self._joints = JointState(name=rig.joints)
         self._previous = robot.latest
         self._clock = node.create_publisher(Clock, "/clock", 10)
