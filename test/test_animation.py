@@ -33,7 +33,7 @@ def simulation():
 def film(simulation):
     frames = np.tile(simulation.referee.frame(), (5, 1))
     frames[:, 0] += np.linspace(0, 0.4, len(frames))
-    return Film(simulation.partner.specimen, frames)
+    return Film(simulation.partner.specimens, frames)
 
 
 @pytest.fixture
@@ -83,11 +83,11 @@ def test_bad_input_is_not_blamed_on_the_gl_library(film, tmp_path):
 def test_a_frame_poses_the_object_and_the_joints_that_mimic_others(simulation, film):
     rig, frame = simulation.robot.rig, film.frames[0]
     frame[rig.joints.index("left_sdh_knuckle_joint")] = 0.7
-    scene = Scene(rig, Scenario.load("book"), film.specimen)
+    scene = Scene(rig, Scenario.load("book"), film.specimens)
     scene.pose(frame)
     assert scene.data.joint("left_sdh_finger_21_joint").qpos == pytest.approx(0.7)
-    truth = simulation.physics.object_state().position
-    assert scene.data.body("object/back_cover").xpos == pytest.approx(truth)
+    truth = simulation.physics.object_states()["book"].position
+    assert scene.data.body("book/back_cover").xpos == pytest.approx(truth)
 
 
 def test_a_child_ends_when_its_parent_is_killed(idle_module, tmp_path):

@@ -24,14 +24,14 @@ def arms(simulation, scenario):
 
 
 def yaw_error(simulation, wanted):
-    w, _, _, z = simulation.physics.object_state().orientation
+    w, _, _, z = simulation.physics.object_states()["book"].orientation
     return abs(np.angle(np.exp(1j * (2 * np.arctan2(z, w) - wanted))))
 
 
 def lies_ready(simulation, scenario):
-    truth = simulation.physics.object_state()
-    offset = np.abs(truth.position - scenario.object.position)
-    return bool((offset < [0.03, 0.03, 0.003]).all() and abs(truth.joints[0]) < 0.05)
+    truth = simulation.physics.object_states()["book"]
+    offset = np.abs(truth.position - scenario.objects["book"].position)
+    return bool((offset < [0.03, 0.03, 0.003]).all() and abs(truth.joints["hinge"]) < 0.05)
 
 
 @pytest.mark.parametrize("state", ["spine_right", "spine_far", "spine_left", "spine_near"])
@@ -67,7 +67,7 @@ def test_sensing_feels_the_book_and_leaves_its_state_alone(simulation, scenario,
 
 
 def test_an_empty_table_is_reported(simulation, scenario, arms):
-    simulation.physics.remove()
+    simulation.physics.put({})
     with pytest.raises(DevroboError, match="Lay the book there") as caught:
         scenario.sensing["slide"](arms)
     assert caught.value.code is ErrorCode.OBJECT_NOT_FOUND

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from devrobo.errors import BadInputError
-from devrobo.robot.description import Description
+from devrobo.sim.items import Item, ObjectState
 from devrobo.sim.simulation import open_physics
 
 LENS = np.array([0.44, 0, 1])
@@ -23,13 +23,13 @@ def with_camera(rig, **changes):
 
 def test_a_book_shows_where_the_intrinsics_project_it(rig, scenario):
     physics, place = open_physics("mujoco", rig), np.array([0.66, 0.2, 0])
-    physics.put(Description.from_file(scenario.object.description), place, 0)
+    physics.put({"book": Item(scenario.objects["book"].describe({}), ObjectState(place))})
     image = physics.depth()
     assert (image.shape, image.dtype) == ((240, 320), np.float32)
     far_left_corner, margin = place + np.array([0.11, 0.075, 0.04]), np.array([0.005, 0.005, 0])
     assert image[pixel(rig, far_left_corner - margin)] == pytest.approx(0.96)
     assert image[pixel(rig, far_left_corner + margin)] == pytest.approx(1)
-    physics.remove()
+    physics.put({})
     assert physics.depth()[pixel(rig, place)] == pytest.approx(1)
 
 

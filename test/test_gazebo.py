@@ -5,8 +5,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from devrobo.robot.description import Description
 from devrobo.robot.kinematics import Kinematics
+from devrobo.sim.items import Item, ObjectState
 from devrobo.sim.simulation import open_physics
 
 pytestmark = pytest.mark.gazebo
@@ -24,13 +24,18 @@ def shared_gazebo(rig):
 @pytest.fixture
 def gazebo(shared_gazebo, rig):
     yield shared_gazebo
-    shared_gazebo.remove()
+    shared_gazebo.put({})
     glide(shared_gazebo, rig, rig.home)
 
 
 @pytest.fixture(scope="module")
 def book(scenario):
-    return Description.from_file(scenario.object.description)
+    return scenario.objects["book"].typical
+
+
+def lay(physics, book, position, yaw):
+    turned = np.array([np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)])
+    physics.put({"book": Item(book, ObjectState(position, turned))})
 
 
 def hold(physics, setpoints, periods=SETTLING_PERIODS):
@@ -88,30 +93,30 @@ def test_a_setpoint_offset_presses_with_the_force_that_statics_predicts(gazebo, 
 
 
 def test_each_placement_brings_the_new_specimen_at_rest(gazebo, rig, scenario):
-    assert gazebo.object_state() is None
+    assert not gazebo.object_states()
     for thickness, yaw in ((0.03, 0.5), (0.06, -2.0)):
-        specimen = Description.from_file(scenario.object.description, {"thickness": thickness})
-        gazebo.put(specimen, MIDDLE, yaw)
+        specimen = scenario.objects["book"].describe({"thickness": thickness})
+        lay(gazebo, specimen, MIDDLE, yaw)
         hold(gazebo, rig.home)
-        state = gazebo.object_state()
+        state = gazebo.object_states()["book"]
         assert state.position == pytest.approx(MIDDLE, abs=5e-4)
         turned = [np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)]
         assert abs(state.orientation @ turned) == pytest.approx(1, abs=1e-5)
-        assert state.joints == pytest.approx([0], abs=0.01)
+        assert state.joints["hinge"] == pytest.approx(0, abs=0.01)
         assert gazebo.depth()[120, 160] == pytest.approx(1 - thickness, abs=1e-3)
-    gazebo.remove()
-    assert gazebo.object_state() is None
+    gazebo.put({})
+    assert not gazebo.object_states()
     assert gazebo.depth()[120, 160] == pytest.approx(1, abs=1e-3)
 
 
 def test_time_passes_only_in_step(gazebo, rig, book):
-    gazebo.put(book, MIDDLE + np.array([0, 0, 0.5]), 0)
+    lay(gazebo, book, MIDDLE + np.array([0, 0, 0.5]), 0)
     hold(gazebo, rig.home, 10)
     image = gazebo.depth()
     hold(gazebo, rig.home, 10)
     # Semi-implicit Euler, after twenty steps of free fall.
     fallen = 9.81 * rig.period**2 * 20 * 21 / 2
-    assert gazebo.object_state().position[2] == pytest.approx(0.5 - fallen, abs=1e-4)
+    assert gazebo.object_states()["book"].position[2] == pytest.approx(0.5 - fallen, abs=1e-4)
     assert image[120, 160] == pytest.approx(0.46 + 9.81 * rig.period**2 * 55, abs=1e-3)
 
 
@@ -120,7 +125,7 @@ def test_depth_agrees_with_mujoco(gazebo, rig, book):
     lopsided[0] += 0.4
     images = []
     for physics in (gazebo, open_physics("mujoco", rig)):
-        physics.put(book, MIDDLE + np.array([0.15, -0.05, 0]), 0.4)
+        lay(physics, book, MIDDLE + np.array([0.15, -0.05, 0]), 0.4)
         glide(physics, rig, lopsided)
         images.append(physics.depth())
     assert images[0].dtype == np.float32

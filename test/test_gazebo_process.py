@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
-from devrobo.robot.description import Description
+from devrobo.sim.items import Item, ObjectState
 from devrobo.sim.simulation import open_physics
 
 pytestmark = pytest.mark.gazebo
@@ -62,19 +62,19 @@ def is_running(pid):
 def test_a_users_world_holds_the_rig_and_leaves_another_simulation_alone(rig, scenario, tmp_path):
     (tmp_path / "plinth.sdf").write_text(PLINTH)
     (tmp_path / "shop.sdf").write_text(WORLD.format(uri="plinth.sdf"))
-    book, still = Description.from_file(scenario.object.description), np.zeros_like(rig.home)
+    book, still = scenario.objects["book"].typical, np.zeros_like(rig.home)
     with (
         closing(open_physics("gazebo", rig, world=tmp_path / "shop.sdf")) as shop,
         closing(open_physics("gazebo", rig)) as lab,
     ):
         assert shop.server.partition != lab.server.partition
-        shop.put(book, np.array([0.7, 0, 0.1]), 0)
+        shop.put({"book": Item(book, ObjectState(np.array([0.7, 0, 0.1])))})
         for _ in range(30):
             shop.step(rig.home + 0.05, still)
             _, wrenches = lab.step(rig.home, still)
             assert np.abs(wrenches).max() < 1e-6
-        assert shop.object_state().position[2] == pytest.approx(0.1, abs=0.002)
-        assert lab.object_state() is None
+        assert shop.object_states()["book"].position[2] == pytest.approx(0.1, abs=0.002)
+        assert not lab.object_states()
     assert not shop.server.folder.exists()
     assert not is_running(shop.server.pid)
 

@@ -10,21 +10,20 @@ states:
   spine_near: {yaw: -1.5708}
 
 # For the simulators' partner alone. Each placement draws a new book and a new pose.
-object:
-  description: book.urdf.xacro
-  position: [0.44, 0, 0]
-  position_scatter: 0.01
-  yaw_scatter: 0.14
-  clear_radius: 0.17
-  clear_height: 0.065
-  vary:
-    length: [0.2, 0.235]
-    width: [0.14, 0.16]
-    thickness: [0.036, 0.044]
-    mass: [0.4, 0.6]
-    cover_friction: [0.7, 1.1]
-    page_friction: [0.08, 0.16]
-    table_friction: [0.3, 0.5]
+objects:
+  book:
+    description: book.urdf.xacro
+    position: [0.44, 0, 0]
+    position_scatter: 0.01
+    yaw_scatter: 0.14
+    vary:
+      length: [0.2, 0.235]
+      width: [0.14, 0.16]
+      thickness: [0.036, 0.044]
+      mass: [0.4, 0.6]
+      cover_friction: [0.7, 1.1]
+      page_friction: [0.08, 0.16]
+      table_friction: [0.3, 0.5]
 
 # Runs before and after each robot action, from wherever the arms are.
 park:
@@ -52,4 +51,5 @@ skills:
   grasp_book:
     basic: {function: "devrobo.scenarios.book.grasping:grasp", arguments: *workplace}
     success: {function: "devrobo.scenarios.book.grasping:holds_book"}
-    referee: {min_height: 0.15, max_joint: 0.2}  # Off the table, and not hanging open.
+    referee:  # Off the table, and not hanging open.
+      book: {z: [0.15, null], joints: {hinge: [null, 0.2]}}

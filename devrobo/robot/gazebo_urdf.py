@@ -5,7 +5,11 @@ from math import pi
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+import mujoco
+
+from devrobo.arrays import Array
 from devrobo.robot.camera import Camera
+from devrobo.robot.mujoco_spec import build_spec
 from devrobo.robot.rig import Rig
 
 DEPTH_TOPIC = "/depth_camera"
@@ -53,6 +57,18 @@ def gazebo_urdf(rig: Rig, triggered_camera: bool = False) -> str:
         mount = SubElement(robot, "gazebo", reference=rig.camera.frame)
         mount.append(_depth_sensor(rig.camera, triggered_camera))
     return ElementTree.tostring(robot, encoding="unicode")
+
+
+def carrier(rig: Rig, link: str) -> tuple[str, Array]:
+    """The link into which Gazebo merges this one, and where this one's origin is in it."""
+    model = build_spec(rig.model).compile()
+    data, body = mujoco.MjData(model), model.body(link)
+    mujoco.mj_kinematics(model, data)
+    kept = {arm.hand.frame for arm in rig.arms.values()}
+    while not body.jntnum[0] and body.name not in kept and body.parentid[0]:
+        body = model.body(body.parentid[0])
+    frame = data.body(body.id)
+    return body.name, (data.body(link).xpos - frame.xpos) @ frame.xmat.reshape(3, 3)
 
 
 def add_tags(parent: Element, **texts: object) -> Element:

@@ -23,8 +23,7 @@ def draw_animation(film: Film, rig: str, scenario: str, output: Path) -> None:
         DevroboError: If no GL library works. The message says what to install.
     """
     # A bad file would otherwise be blamed on the GL library.
-    Rig.load(rig)
-    Scenario.load(scenario)
+    Scenario.load(scenario, Rig.load(rig).name)
     if not len(film.frames):
         raise BadInputError("The film is empty, so there is no animation to draw.")
 
@@ -57,7 +56,7 @@ def _render(film: Film, rig: str, scenario: str, library: str) -> bytes:
     with tempfile.TemporaryFile() as picture:
         arguments, files = [str(rig), str(scenario), str(picture.fileno())], [picture.fileno()]
         with closing(Child("devrobo.sim.rendering", arguments, library, files)) as child:
-            child.send({"specimen": film.specimen, "frames": film.frames.tolist()})
+            child.send({"specimens": film.specimens, "frames": film.frames.tolist()})
             try:
                 if child.process.wait(PATIENCE_SECONDS):
                     raise ChildProcessError(child.last_words())

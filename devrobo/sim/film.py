@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from devrobo.arrays import Array
+from devrobo.skills.props import Specimen
 
 FRAME_SECONDS = 0.1
 
@@ -12,10 +13,10 @@ class Film:
     """The scene since the last placement, a frame every `FRAME_SECONDS` of robot time.
 
     Attributes:
-        specimen: The xacro arguments of the object.
-        frames: A row holds the rig's joints, in its order, and then the object's position,
+        specimens: What was drawn for each object that is present.
+        frames: A row holds the rig's joints, in its order, and then each object's position,
             quaternion (w first) and joints.
     """
 
-    specimen: dict[str, float]
+    specimens: dict[str, Specimen]
     frames: Array

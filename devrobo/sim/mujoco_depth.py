@@ -1,13 +1,16 @@
 """Depth images from MuJoCo by casting rays, which needs no OpenGL."""
 
+from collections.abc import Mapping
+from functools import cached_property
+
 import mujoco
 import numpy as np
 
 from devrobo.arrays import Array
-from devrobo.robot.description import Description
 from devrobo.robot.mujoco_spec import COLLISION_GROUP
 from devrobo.robot.rig import Rig
-from devrobo.sim.mujoco_model import add_object, rig_spec
+from devrobo.sim.items import Item
+from devrobo.sim.mujoco_model import add_objects, rig_spec
 from devrobo.sim.physics import DepthImage
 
 VISIBLE_GROUPS = (np.arange(mujoco.mjNGROUP) != COLLISION_GROUP).astype(np.uint8)
@@ -18,20 +21,22 @@ class RayCamera:
 
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
-        self._object: Description | None = None
+        self._items: Mapping[str, Item] = {}
         self._scene: mujoco.MjData | None = None
 
-    def show(self, description: Description | None) -> None:
-        """Change the object. The model is built only when an image is wanted."""
-        self._object, self._scene = description, None
+    @cached_property
+    def _rays(self) -> Array:
+        return self._rig.require_camera().rays().reshape(-1, 3)
+
+    def show(self, items: Mapping[str, Item]) -> None:
+        """Change the objects. The model is built only when an image is wanted."""
+        self._items, self._scene = items, None
 
     def depth(self, coordinates: Array) -> DepthImage:
-        """The image of the scene at these positions of the rig and the object."""
+        """The image of the scene at these positions of the rig and the objects."""
         camera = self._rig.require_camera()
         if self._scene is None:
-            spec = rig_spec(self._rig, visuals=True)
-            if self._object:
-                spec = add_object(spec, self._object, visuals=True)
+            spec = add_objects(rig_spec(self._rig, visuals=True), self._items, visuals=True)
             self._scene = mujoco.MjData(spec.compile())
         scene = self._scene
         scene.qpos = coordinates
@@ -39,7 +44,7 @@ class RayCamera:
 
         # Distances come in units of each ray's length, so for these rays they are depths.
         eye = scene.body(camera.frame)
-        rays = camera.rays().reshape(-1, 3) @ eye.xmat.reshape(3, 3).T
+        rays = self._rays @ eye.xmat.reshape(3, 3).T
         depths, geoms = np.empty(len(rays)), np.empty(len(rays), np.int32)
         mujoco.mj_multiRay(
             m=scene.model,

@@ -1,14 +1,20 @@
-"""Builds the MuJoCo model of a rig and an object from their descriptions."""
+"""Builds the MuJoCo model of a rig and its objects from their descriptions."""
+
+from collections.abc import Mapping
+from itertools import combinations
 
 import mujoco
+import numpy as np
+from numpy.polynomial.polynomial import polyval
 
+from devrobo.arrays import Array
 from devrobo.robot.description import Description
 from devrobo.robot.mujoco_spec import build_spec, round_cylinders
 from devrobo.robot.rig import Rig
+from devrobo.sim.items import Item
 
 MAX_TIMESTEP = 0.005
 ARENA_BYTES = 2**21  # Room for thousands of contacts. The default is slow to allocate.
-OBJECT_PREFIX = "object/"
 
 # MuJoCo's softness scales with mass, and at the defaults a fingertip sinks into a light cover.
 STIFF_REFERENCE = [2 * MAX_TIMESTEP, 1]
@@ -37,17 +43,33 @@ def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
     return spec
 
 
-def add_object(
-    rig: mujoco.MjSpec, description: Description, visuals: bool = False
+def add_objects(
+    rig: mujoco.MjSpec, items: Mapping[str, Item], visuals: bool = False
 ) -> mujoco.MjSpec:
-    """A copy of a rig's spec with a free object. The object's coordinates come last."""
+    """A copy of a rig's spec with objects, whose coordinates come last.
+
+    An object's root has the joint `NAME/`, unless it is fixed. Its parts are `NAME/PART`.
+    """
     spec = rig.copy()
-    loose = _with_contacts(description, visuals)
-    for joint in loose.joints:
-        joint.armature = 1e-4
-    root = spec.worldbody.add_frame().attach_body(loose.worldbody.bodies[0], OBJECT_PREFIX)
-    root.add_freejoint()
+    for name, item in items.items():
+        own = _with_contacts(item.description, visuals)
+        for joint in own.joints:
+            joint.armature = 1e-4
+        if own.joints:  # As in Gazebo, an object's links pass through each other.
+            for first, second in combinations(own.bodies[1:], 2):
+                own.add_exclude(bodyname1=first.name, bodyname2=second.name)
+        root = spec.worldbody.add_frame().attach_body(own.worldbody.bodies[0], f"{name}/")
+        root.pos, root.quat = item.state.position, item.state.orientation
+        if not item.fixed:
+            root.add_freejoint(name=f"{name}/")
     return spec
+
+
+def follow_leaders(model: mujoco.MjModel, positions: Array) -> None:
+    """Set each joint that mimics another from that one's position."""
+    for mimic in np.flatnonzero(model.eq_type == mujoco.mjtEq.mjEQ_JOINT.value):
+        follower, leader = model.jnt_qposadr[[model.eq_obj1id[mimic], model.eq_obj2id[mimic]]]
+        positions[follower] = polyval(positions[leader], model.eq_data[mimic, :5])
 
 
 def _with_contacts(description: Description, visuals: bool) -> mujoco.MjSpec:

@@ -1,64 +1,104 @@
-"""The playing partner, who places the object as a person would and tells the robot nothing."""
+"""The playing partner, who places the objects as a person would and tells the robot nothing."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from devrobo.arrays import Array
-from devrobo.errors import UnknownNameError
-from devrobo.robot.description import Description
+from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.rig import Rig
-from devrobo.skills.scenario import Scenario
+from devrobo.robot.rotations import from_rpy
+from devrobo.sim.items import Item, ObjectState, anchor, quaternion
+from devrobo.sim.physics import Reach
+from devrobo.skills.props import Specimen, draw
+from devrobo.skills.staging import Staging
 
-Put = Callable[[Description, Array, float], None]
-"""Replaces the object with this one, at a position and a yaw."""
+ROOM_BESIDE, ROOM_ABOVE = 0.03, 0.02  # Between an object and a fingertip.
+STRONGEST_PUSH, LONGEST_PUSH = 1000, 3600
 
 
 class SimulatedPartner:
-    """Brings a new specimen of the object each time, and never lays it on a hand.
+    """Brings new specimens of the objects each time, and never lays one on a hand.
 
     Attributes:
         placements: How many there have been.
-        specimen: The xacro arguments of the object that was placed last.
+        specimens: What was drawn for each object that was placed last.
+        items: Those objects, as they were laid.
     """
 
-    def __init__(self, scenario: Scenario, rig: Rig, put: Put, random: np.random.Generator) -> None:
-        self._scenario, self._rig, self._put, self._random = scenario, rig, put, random
-        self._kinematics = Kinematics(rig)
-        self._positions = rig.home
-        self._waiting_to_prepare: str | None = None
+    def __init__(
+        self, staging: Staging, rig: Rig, reach: Reach, random: np.random.Generator
+    ) -> None:
+        self._staging, self._rig, self._reach, self._random = staging, rig, reach, random
+        self._kinematics = Kinematics(rig.as_built)
+        self._positions, self._time = rig.home, 0.0
+        self._waiting: tuple[dict[str, Specimen], dict[str, Item]] | None = None
+        self._push_ends: dict[str, float] = {}
         self.placements = 0
-        self.specimen: dict[str, float] = {}
+        self.specimens: dict[str, Specimen] = {}
+        self.items: dict[str, Item] = {}
 
     def place(self, state: str | None = None) -> bool:
-        """Place the object anew. False if hands are in the way: it is placed once they leave."""
-        states = self._scenario.states
-        if state is not None and state not in states:
-            raise UnknownNameError("state", state, states)
-        self._waiting_to_prepare = state or list(states)[self._random.integers(len(states))]
-        self.watch(self._positions)
-        return self._waiting_to_prepare is None
+        """Lay out a state, or any fresh one. False if that must wait until the hands have left."""
+        if state is not None and state not in self._staging.states:
+            raise UnknownNameError("state", state, self._staging.states)
+        fresh = self._staging.fresh_states
+        self._waiting = self._draw(state or fresh[self._random.integers(len(fresh))])
+        self.watch(self._positions, self._time)
+        return self._waiting is None
 
-    def watch(self, positions: Array) -> None:
-        """See where the robot's joints are now, and place the object if that was waited for."""
-        self._positions = positions
-        if self._waiting_to_prepare is None or self._hands_in_the_way():
-            return
-        loose, draw = self._scenario.object, self._random.uniform
-        self.specimen = {name: draw(min(ends), max(ends)) for name, ends in loose.vary.items()}
-        offset = np.append(draw(-1, 1, 2) * loose.position_scatter, 0)
-        yaw = self._scenario.states[self._waiting_to_prepare].yaw + draw(-1, 1) * loose.yaw_scatter
-        self._waiting_to_prepare = None
-        description = Description.from_file(loose.description, self.specimen)
-        self._put(description, offset + loose.position, yaw)
-        self.placements += 1
+    def push(self, link: str, force: ArrayLike, seconds: float) -> None:
+        """Push a link of the robot with a world-frame force, for this much robot time from now."""
+        if link not in self._rig.model.links:
+            raise UnknownNameError("link", link, self._rig.model.links)
+        vector = np.array(force, dtype=float)
+        if vector.shape != (3,) or not np.linalg.norm(vector) <= STRONGEST_PUSH:
+            raise BadInputError(f"A push is three numbers, of at most {STRONGEST_PUSH} N in all.")
+        if not 0 < seconds <= LONGEST_PUSH:
+            raise BadInputError(f"A push lasts more than 0 and at most {LONGEST_PUSH} seconds.")
+        self._reach.push(link, vector)
+        self._push_ends[link] = self._time + seconds - self._rig.period / 2
 
-    def _hands_in_the_way(self) -> bool:
-        loose = self._scenario.object
-        for name, arm in self._rig.arms.items():
-            for tip in arm.hand.tips:
-                x, y, z = self._kinematics.pose(self._positions, name, tip)[0] - loose.position
-                if np.hypot(x, y) < loose.clear_radius and z < loose.clear_height:
-                    return True
-        return False
+    def watch(self, positions: Array, time: float) -> None:
+        """See where the robot's joints are now, and do whatever was waiting for this moment."""
+        self._positions, self._time = positions, time
+        for link in [link for link, end in self._push_ends.items() if end <= time]:
+            del self._push_ends[link]
+            self._reach.push(link, np.zeros(3))
+        if self._waiting and not any(map(self._hand_in_the_way, self._waiting[1].values())):
+            (self.specimens, self.items), self._waiting = self._waiting, None
+            self._reach.put(self.items)
+            self.placements += 1
+
+    def _draw(self, state: str) -> tuple[dict[str, Specimen], dict[str, Item]]:
+        random, specimens = self._random, {}
+        items: dict[str, Item] = {}
+        for name, layout in self._staging.layouts(state).items():
+            prop = self._staging.objects[name]
+            specimens[name] = draw(prop.spreads, random)
+            offset = np.append(random.uniform(-1, 1, 2) * layout.position_scatter, 0)
+            yaw = layout.yaw + random.uniform(-1, 1) * layout.yaw_scatter
+            origin, axes = anchor(items, layout.relative_to)
+            position = origin + axes @ (offset + layout.position)
+            turn = quaternion(axes @ from_rpy((layout.roll, layout.pitch, yaw)))
+            pose = ObjectState(position, turn, draw(layout.joints, random))
+            item = Item(prop.describe(specimens[name]), pose, prop.fixed)
+            if layout.roll or layout.pitch:
+                sunk = np.array([0, 0, position[2] - item.corners()[:, 2].min()])
+                item = replace(item, state=replace(pose, position=position + sunk))
+            items[name] = item
+        return specimens, items
+
+    def _hand_in_the_way(self, item: Item) -> bool:
+        corners = item.corners()
+        centre = (corners.min(axis=0) + corners.max(axis=0))[:2] / 2
+        radius = np.linalg.norm(corners[:, :2] - centre, axis=1).max() + ROOM_BESIDE
+        top = corners[:, 2].max() + ROOM_ABOVE
+        tips = (
+            self._kinematics.pose(self._positions, name, tip)[0]
+            for name, arm in self._rig.arms.items()
+            for tip in arm.hand.tips
+        )
+        return any(tip[2] < top and np.linalg.norm(tip[:2] - centre) < radius for tip in tips)

@@ -1,45 +1,35 @@
 """What a physics engine must offer to stand in for the rig."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from devrobo.arrays import Array
-from devrobo.robot.description import Description
+from devrobo.sim.items import Item, ObjectState
 
 DepthImage = NDArray[np.float32]
 
 
-@dataclass(frozen=True)
-class ObjectState:
-    """The truth about the object: its origin, its quaternion (w first) and its joint positions."""
+class Reach(Protocol):
+    """What a person at the table can do."""
 
-    position: Array
-    orientation: Array
-    joints: Array
+    def put(self, items: Mapping[str, Item]) -> None:
+        """Take every object away, and lay these down at rest."""
 
-    @classmethod
-    def unpack(cls, row: Array) -> "ObjectState | None":
-        """From the three in one row, which is empty without an object."""
-        return cls(row[:3], row[3:7], row[7:]) if len(row) else None
+    def push(self, link: str, force: Array) -> None:
+        """Hold a world-frame force on the origin of a robot's link, until it is given another."""
 
 
-class Physics(Protocol):
-    """A rig under joint impedance with gravity compensation, and at most one loose object."""
+class Physics(Reach, Protocol):
+    """A rig under joint impedance with gravity compensation, and the objects around it."""
 
     def step(self, setpoints: Array, velocities: Array) -> tuple[Array, Array]:
         """Advance one control period. Returns exact joint positions and external wrenches."""
 
-    def put(self, description: Description, position: Array, yaw: float) -> None:
-        """Take the object away, if there is one, and lay this one down at rest."""
-
-    def remove(self) -> None:
-        """Take the object away."""
-
-    def object_state(self) -> ObjectState | None:
-        """Where the object is, or None without one."""
+    def object_states(self) -> dict[str, ObjectState]:
+        """Where each object is, in the order in which they were given."""
 
     def depth(self) -> DepthImage:
         """What the rig's camera sees now, in metres along its axis. No time passes.

@@ -1,17 +1,20 @@
 """The referee, who scores tests and benchmarks from the simulator's truth."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from devrobo.arrays import Array
+from devrobo.errors import BadInputError
 from devrobo.robot.protocol import Reading
 from devrobo.sim.film import FRAME_SECONDS, Film
+from devrobo.sim.items import Item, anchor
 from devrobo.sim.partner import SimulatedPartner
 from devrobo.sim.physics import Physics
 from devrobo.sim.robot import SimulatedRobot
 from devrobo.skills.scenario import Scenario
+from devrobo.skills.staging import Condition, within
 
 LONGEST_FILM = 900
 HOME_TOLERANCE = 0.05
@@ -46,21 +49,19 @@ class Referee:
 
     def judge(self, skill: str) -> Verdict:
         """Rule on the scene as it is."""
-        ruling, truth = self._scenario.skill(skill).referee, self._physics.object_state()
-        success = (
-            truth is not None
-            and truth.position[2] >= ruling.min_height
-            and (np.abs(truth.joints) <= ruling.max_joint).all()
-        )
-        film = Film(self._partner.specimen, np.array(self._frames))
-        return Verdict(bool(success), self._partner.placements, self._robot.latest.time, film)
+        if not (ruling := self._scenario.skill(skill).referee):
+            raise BadInputError(f"The referee cannot judge {skill}. Give it a `referee:` key.")
+        laid, truth = self._partner.items, self._physics.object_states()
+        items = {name: replace(laid[name], state=truth[name]) for name in laid if name in truth}
+        success = all(_holds(condition, name, items) for name, condition in ruling.items())
+        film = Film(self._partner.specimens, np.array(self._frames))
+        return Verdict(success, self._partner.placements, self._robot.latest.time, film)
 
     def frame(self) -> Array | None:
-        """The scene as a row of a film, or None without an object."""
-        if (truth := self._physics.object_state()) is None:
+        """The scene as a row of a film, or None if its objects are not the partner's."""
+        if (truth := self._physics.object_states()).keys() != self._partner.items.keys():
             return None
-        parts = self._robot.latest.positions, truth.position, truth.orientation, truth.joints
-        return np.concatenate(parts)
+        return np.concatenate([self._robot.latest.positions, *(s.row for s in truth.values())])
 
     def _watch(self, reading: Reading) -> None:
         if reading.time < self._next_frame:
@@ -74,3 +75,17 @@ class Referee:
         begun = bool(self._frames) or np.abs(reading.positions - home).max() < HOME_TOLERANCE
         if begun and (frame := self.frame()) is not None:
             self._frames.append(frame)
+
+
+def _holds(condition: Condition, name: str, items: dict[str, Item]) -> bool:
+    other = (condition.relative_to or name).partition("/")[0]
+    if name not in items or other not in items:
+        return False
+    state, (origin, axes) = items[name].state, anchor(items, condition.relative_to)
+    position = (state.position - origin) @ axes
+    tilt = np.arccos(np.clip(state.rotation[2, 2], -1, 1))
+    return (
+        all(map(within, position, (condition.x, condition.y, condition.z)))
+        and all(within(state.joints[joint], ends) for joint, ends in condition.joints.items())
+        and within(tilt, (None, condition.max_tilt))
+    )

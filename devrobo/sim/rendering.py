@@ -22,13 +22,14 @@ LONGEST_PICTURE_MS = 90  # A long film runs faster, and not in jerks.
 FIRST_PAUSE_MS, LAST_PAUSE_MS = 500, 1500
 
 
-def main(newest: Callable[[], Any], rig: str, scenario: str, descriptor: str) -> None:
+def main(newest: Callable[[], Any], rig_name: str, scenario: str, descriptor: str) -> None:
     """Draw the film that the parent sends, into the open file that it has passed."""
     film = newest()
     stride = max(2, ceil(len(film["frames"]) / MOST_PICTURES))
     frames = np.array(film["frames"])[::-stride][::-1]  # The last one shows the outcome.
 
-    scene = Scene(Rig.load(rig), Scenario.load(scenario), film["specimen"])
+    rig = Rig.load(rig_name)
+    scene = Scene(rig, Scenario.load(scenario, rig.name), film["specimens"])
     camera = mujoco.MjvCamera()
     scene.aim(camera, frames, WIDTH / HEIGHT)
     scene.model.vis.global_.offwidth, scene.model.vis.global_.offheight = WIDTH, HEIGHT

@@ -40,13 +40,12 @@ class SimulatedRobot:
     def read(self) -> Reading:
         """Simulate one control period."""
         positions, wrenches = self._physics.step(*self._controllers.update())
+        position_error, wrench_error = next(self._errors)
+        wrenches = wrenches + wrench_error  # Noise enters before a dead band.
         for distort in self._distortions:
             wrenches = distort(positions, wrenches)
-        position_error, wrench_error = next(self._errors)
         self._ticks += 1
-        self.latest = Reading(
-            self._ticks * self._period, positions + position_error, wrenches + wrench_error
-        )
+        self.latest = Reading(self._ticks * self._period, positions + position_error, wrenches)
         for onlooker in self.onlookers:
             onlooker(self.latest)
         return self.latest

@@ -2,50 +2,77 @@
 
 import mujoco
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 
 from devrobo.arrays import Array
-from devrobo.robot.description import Description
+from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.mujoco_spec import COLLISION_GROUP
 from devrobo.robot.rig import Rig
-from devrobo.sim.mujoco_model import add_object, rig_spec
-from devrobo.skills.scenario import Scenario
+from devrobo.sim.items import Item, ObjectState
+from devrobo.sim.mujoco_model import add_objects, follow_leaders, rig_spec
+from devrobo.skills.props import Specimen
+from devrobo.skills.staging import Staging
 
 BACKDROP = (0.93, 0.945, 0.96)
 FIELD_OF_VIEW = 26  # Degrees. A long lens keeps the arms' proportions.
 ELEVATION = -19
+SHAPE = (
+    "body_pos",
+    "body_quat",
+    "body_ipos",
+    "jnt_pos",
+    "geom_pos",
+    "geom_quat",
+    "geom_size",
+    "geom_group",
+)
 
 
 class Scene:
-    """A rig and one specimen of a scenario's object, posed by the rows of a film."""
+    """A rig and a specimen of each of a scenario's objects, posed by the rows of a film."""
 
-    def __init__(self, rig: Rig, scenario: Scenario, specimen: dict[str, float]) -> None:
-        loose = Description.from_file(scenario.object.description, specimen)
-        spec = add_object(rig_spec(rig, visuals=True), loose, visuals=True)
-        _dress(spec, np.array(scenario.object.position))
+    def __init__(self, rig: Rig, staging: Staging, specimens: dict[str, Specimen]) -> None:
+        self._rig, self._staging = rig, staging
+        items = {
+            name: Item(
+                prop.describe(specimens[name]) if name in specimens else prop.typical,
+                ObjectState(np.zeros(3)),
+            )
+            for name, prop in staging.objects.items()
+        }
+        self._centre = _centre(rig, staging)
+        spec = add_objects(rig_spec(rig.as_built, visuals=True), items, visuals=True)
+        _dress(spec, self._centre)
         self.model = model = spec.compile()
         _lower_floor(model, mujoco.MjData(model))
         self.data = mujoco.MjData(model)
-        joints = [model.joint(index) for index in range(model.njnt)]
-        free = next(j for j in joints if j.type[0] == mujoco.mjtJoint.mjJNT_FREE.value)
-        self._columns = [model.joint(name).qposadr[0] for name in rig.joints]
-        self._columns += range(free.qposadr[0], model.nq)
         self._shoulders = [model.joint(arm.joints[0]).id for arm in rig.arms.values()]
-        self._object = np.array(scenario.object.position)
+        self._columns = [model.joint(name).qposadr[0] for name in rig.joints]
+        for name, item in items.items():
+            root = model.joint(f"{name}/")
+            if name in specimens:
+                self._columns += range(root.qposadr[0], root.qposadr[0] + 7)
+                self._columns += [model.joint(f"{name}/{j}").qposadr[0] for j in item.joints]
+            else:
+                absent = model.body_rootid[model.geom_bodyid] == root.bodyid
+                model.geom_group[absent] = COLLISION_GROUP
+
+    def recast(self, specimens: dict[str, Specimen]) -> None:
+        """Show other specimens in the same model, since a viewer cannot change models."""
+        other = Scene(self._rig, self._staging, specimens)
+        for field in SHAPE:
+            getattr(self.model, field)[:] = getattr(other.model, field)
+        self._columns = other._columns
 
     def pose(self, frame: Array) -> None:
         """Move everything to where a row of a film has it."""
         model, positions = self.model, self.data.qpos
         positions[self._columns] = frame
-        # A film leaves out the joints that mimic others.
-        for mimic in np.flatnonzero(model.eq_type == mujoco.mjtEq.mjEQ_JOINT.value):
-            follower, leader = model.jnt_qposadr[[model.eq_obj1id[mimic], model.eq_obj2id[mimic]]]
-            positions[follower] = polyval(positions[leader], model.eq_data[mimic, :5])
+        follow_leaders(model, positions)  # A film leaves out the joints that mimic others.
         mujoco.mj_kinematics(model, self.data)
         mujoco.mj_camlight(model, self.data)
 
     def aim(self, camera: mujoco.MjvCamera, frames: Array, aspect: float) -> None:
-        """Look at the robot from across the object, so that all that moves stays in view."""
+        """Look at the robot from across the objects, so that all that moves stays in view."""
         model = self.model
         moving = (model.body_weldid[model.geom_bodyid] > 0) & (model.geom_group != COLLISION_GROUP)
         seen = []
@@ -53,14 +80,14 @@ class Scene:
             self.pose(frame)
             seen.append(self.data.geom_xpos[moving])
         centres, radii = np.vstack(seen), np.tile(model.geom_rbound[moving], len(frames))
-        x, y, _ = self.data.xanchor[self._shoulders].mean(axis=0) - self._object
+        x, y, _ = self.data.xanchor[self._shoulders].mean(axis=0) - self._centre
         camera.azimuth, camera.elevation = np.degrees(np.arctan2(y, x)), ELEVATION
 
         turn, tilt = np.radians([camera.azimuth, camera.elevation])
         ahead = np.array([np.cos(turn) * np.cos(tilt), np.sin(turn) * np.cos(tilt), np.sin(tilt)])
         right = np.array([np.sin(turn), -np.cos(turn), 0])
-        # With its mirror image in view too, the object is in the middle.
-        mirrored = centres - 2 * np.outer((centres - self._object) @ right, right)
+        # With its mirror image in view too, the objects are in the middle.
+        mirrored = centres - 2 * np.outer((centres - self._centre) @ right, right)
         centres, radii = np.vstack([centres, mirrored]), np.tile(radii, 2)
         rise = np.tan(np.radians(FIELD_OF_VIEW / 2))
         depth, target, backs = centres @ ahead, np.zeros(3), []
@@ -72,6 +99,16 @@ class Scene:
             backs.append((high - low) / 2 / slope)
         camera.lookat = target + ahead * depth.mean()
         camera.distance = 1.02 * (max(backs) + depth.mean())
+
+
+def _centre(rig: Rig, staging: Staging) -> Array:
+    """The middle of the objects, or without any the spot under the hands at home."""
+    places = [prop.position for prop in staging.objects.values() if not prop.relative_to]
+    if places:
+        return np.asarray(np.mean(places, axis=0))
+    pose = Kinematics(rig).pose
+    hands = [pose(rig.home, name, next(iter(arm.hand.tips)))[0] for name, arm in rig.arms.items()]
+    return np.asarray(np.mean(hands, axis=0) * [1, 1, 0])
 
 
 def _dress(spec: mujoco.MjSpec, centre: Array) -> None:

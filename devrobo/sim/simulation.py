@@ -18,14 +18,16 @@ from devrobo.skills.scenario import Scenario
 
 
 class Simulation:
-    """Starts with the arms at home and the object placed. The seed fixes all that is random."""
+    """Starts with the arms at home and the objects placed. The seed fixes all that is random."""
 
     def __init__(self, rig: Rig, scenario: Scenario, physics: Physics, seed: int = 0) -> None:
         sensors, placements = np.random.default_rng(seed).spawn(2)
         self.physics = physics
         self.robot = SimulatedRobot(rig, physics, sensors)
-        self.partner = SimulatedPartner(scenario, rig, physics.put, placements)
-        self.robot.onlookers.append(lambda reading: self.partner.watch(reading.positions))
+        self.partner = SimulatedPartner(scenario, rig, physics, placements)
+        self.robot.onlookers.append(
+            lambda reading: self.partner.watch(reading.positions, reading.time)
+        )
         self.referee = Referee(scenario, self.robot, physics, self.partner)
         self.partner.place()
 

@@ -41,5 +41,5 @@ class LiveView:
                 )
             self.close()
         elif (frame := self._simulation.referee.frame()) is not None:
-            message = {"specimen": self._simulation.partner.specimen, "frame": frame.tolist()}
+            message = {"specimens": self._simulation.partner.specimens, "frame": frame.tolist()}
             self._window.send(message, wait=False)

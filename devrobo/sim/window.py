@@ -15,7 +15,6 @@ from devrobo.skills.scenario import Scenario
 REFRESH_SECONDS = 1 / 30
 ASPECT = 4 / 3  # The narrowest window to expect.
 ROOM_TO_MOVE = 1.2
-SHAPE = ("body_pos", "body_quat", "body_ipos", "jnt_pos", "geom_pos", "geom_quat", "geom_size")
 
 
 def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
@@ -23,8 +22,8 @@ def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
     # Left to itself, the viewer would fail in a thread of its own and wait for ever.
     if not mujoco.viewer.glfw.init():
         sys.exit("The display cannot be opened.")
-    rig, scenario, shown = Rig.load(rig_name), Scenario.load(scenario_name), newest()
-    scene = Scene(rig, scenario, shown["specimen"])
+    rig, shown = Rig.load(rig_name), newest()
+    scene = Scene(rig, Scenario.load(scenario_name, rig.name), shown["specimens"])
     viewer = mujoco.viewer.launch_passive(
         scene.model, scene.data, show_left_ui=False, show_right_ui=False
     )
@@ -33,11 +32,8 @@ def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
         viewer.cam.distance *= ROOM_TO_MOVE
     while viewer.is_running():
         before, shown = shown, newest()
-        if shown["specimen"] != before["specimen"]:
-            # The viewer cannot change models, so the one that it has takes the new one's shape.
-            model = Scene(rig, scenario, shown["specimen"]).model
-            for field in SHAPE:
-                getattr(scene.model, field)[:] = getattr(model, field)
+        if shown["specimens"] != before["specimens"]:
+            scene.recast(shown["specimens"])
         scene.pose(np.array(shown["frame"]))
         viewer.sync()
         time.sleep(REFRESH_SECONDS)

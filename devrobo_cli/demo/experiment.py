@@ -43,7 +43,7 @@ def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     skill = next(iter(scenario.skills))
     with MemoryReader(cell.folder) as memory:
         spent = memory.spent_learning()
-    before, _ = _try(stage, skill, _deal(list(scenario.states), count, random), "Before play")
+    before, _ = _try(stage, skill, _deal(scenario.fresh_states, count, random), "Before play")
 
     start, began = stage.judge(skill), time.perf_counter()
     with progress("Playing", scenario.budget) as show:
@@ -52,7 +52,7 @@ def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
         raise error_for(ending.code, ending.message)
     end, seconds = stage.judge(skill), time.perf_counter() - began
 
-    after, film = _try(stage, skill, _deal(list(scenario.states), count, random), "After play")
+    after, film = _try(stage, skill, _deal(scenario.fresh_states, count, random), "After play")
     placements = end.placements - start.placements
     trials = Trials(skill, before, after, placements, spent, spent + ending.robot_actions)
     return Result(trials, (end.robot_time - start.robot_time) / seconds, film)

@@ -9,7 +9,7 @@ from typing import Any
 from devrobo.cell import Cell
 from devrobo.sim.startup import simulate
 from devrobo_msgs.msg import Heartbeat
-from devrobo_msgs.srv import Judge
+from devrobo_msgs.srv import Judge, Push
 from devrobo_nodes import names
 from devrobo_nodes.conversions import floats, to_seconds, to_stamp
 from devrobo_nodes.node import DevroboNode
@@ -28,10 +28,13 @@ class Simulator(DevroboNode):
 
     def __init__(self, name: str, shutdown: Shutdown) -> None:
         super().__init__(name, shutdown)
-        backend, rig, scenario, seed, speed, gui, world = map(
-            self.setting, ("backend", "rig", "scenario", "seed", "speed", "gui", "world")
+        backend, rig, scenario, seed, speed, gui = map(
+            self.setting, ("backend", "rig", "scenario", "seed", "speed", "gui")
         )
-        cell = Cell(backend, rig, scenario, None, seed, speed, gui, Path(world) if world else None)
+        world, description = (
+            Path(path) if path else None for path in map(self.setting, ("world", "description"))
+        )
+        cell = Cell(backend, rig, scenario, None, seed, speed, gui, world, description)
         self._resources = ExitStack()
         self._simulation = self._resources.enter_context(simulate(cell))
         self._pacer = Pacer(cell.rig.period, cell.top_speed)
@@ -43,6 +46,7 @@ class Simulator(DevroboNode):
             self._simulation.robot.onlookers.append(camera)
         serve_partner(self, self._simulation.partner)
         self.serve(Judge, names.JUDGE, self._judge)
+        self.serve(Push, names.PUSH, self._push)
 
     def run(self) -> None:
         """Simulate until told to end."""
@@ -63,13 +67,18 @@ class Simulator(DevroboNode):
         """This node makes simulated time, and so does not subscribe to it."""
         return to_stamp(self._simulation.robot.latest.time)
 
+    def _push(self, request: Push.Request) -> Push.Response:
+        force = request.force.x, request.force.y, request.force.z
+        self._simulation.partner.push(request.link, force, request.seconds)
+        return Push.Response(success=True, message=f"Pushing {request.link}.")
+
     def _judge(self, request: Judge.Request) -> Judge.Response:
         verdict = self._simulation.referee.judge(request.skill)
         return Judge.Response(
             success=verdict.success,
             placements=verdict.placements,
             robot_time=verdict.robot_time,
-            specimens=json.dumps(verdict.film.specimen),
+            specimens=json.dumps(verdict.film.specimens),
             frame_count=len(verdict.film.frames),
             frames=floats(verdict.film.frames),
         )

@@ -1,5 +1,7 @@
 """The playing partner's service, and the `partner` node that offers it beside gz_ros2_control."""
 
+from pathlib import Path
+
 import numpy as np
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -10,7 +12,7 @@ from devrobo.sim.gazebo.remote import RemoteWorld
 from devrobo.sim.partner import SimulatedPartner
 from devrobo_msgs.srv import PlaceObject
 from devrobo_nodes import names
-from devrobo_nodes.conversions import JointGatherer
+from devrobo_nodes.conversions import JointGatherer, to_seconds
 from devrobo_nodes.node import DevroboNode
 from devrobo_nodes.process import Shutdown
 from devrobo_nodes.streams import LATCHED, Stream
@@ -50,9 +52,11 @@ class PartnerNode(DevroboNode):
     def __init__(self, name: str, shutdown: Shutdown) -> None:
         super().__init__(name, shutdown)
         rig, scenario, seed = map(self.setting, ("rig", "scenario", "seed"))
-        cell, world = Cell("gazebo", rig, scenario), RemoteWorld(self.setting("world_name"))
+        description = self.setting("description")
+        cell = Cell("gazebo", rig, scenario, description=Path(description) if description else None)
+        world = RemoteWorld(self.setting("world_name"))
         random = np.random.default_rng(seed)
-        self._partner = SimulatedPartner(cell.scenario, cell.rig, world.put, random)
+        self._partner = SimulatedPartner(cell.scenario, cell.rig, world, random)
         self._joints = JointGatherer(cell.rig.joints)
         topic = names.driver_topic(cell.rig.joint_states, cell.backend)
         self._stream = Stream(self, JointState, topic)
@@ -60,7 +64,7 @@ class PartnerNode(DevroboNode):
 
     def _look(self) -> None:
         if (message := self._stream.take()) and self._joints.take(message):
-            self._partner.watch(self._joints.positions)
+            self._partner.watch(self._joints.positions, to_seconds(message.header.stamp))
             if not self._partner.placements:
                 self._partner.place()
                 serve_partner(self, self._partner)

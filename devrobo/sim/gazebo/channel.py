@@ -15,8 +15,8 @@ class Request(IntEnum):
     START = 0
     STEP = 1
     PUT = 2
-    REMOVE = 3
-    OBJECT_STATE = 4
+    PUSH = 3
+    OBJECT_STATES = 4
     DEPTH = 5
 
 

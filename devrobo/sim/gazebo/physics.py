@@ -1,8 +1,9 @@
 """The rig in Gazebo."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
-from math import ceil, cos, sin
+from math import ceil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,15 +12,16 @@ import numpy as np
 from devrobo.arrays import Array
 from devrobo.display import require_display
 from devrobo.errors import BadInputError, DevroboError
-from devrobo.robot.description import Description
-from devrobo.robot.gazebo_urdf import wrist_sensor
+from devrobo.robot.gazebo_urdf import carrier, wrist_sensor
 from devrobo.robot.gazebo_world import default_world, read_world
 from devrobo.robot.rig import Rig
 from devrobo.sim.gazebo.channel import Request, Setup
 from devrobo.sim.gazebo.drives import Drives
+from devrobo.sim.gazebo.objects import spawnable_urdf
 from devrobo.sim.gazebo.process import ServerProcess
 from devrobo.sim.gazebo.world import fit_world
-from devrobo.sim.physics import DepthImage, ObjectState
+from devrobo.sim.items import Item, ObjectState
+from devrobo.sim.physics import DepthImage
 
 MAX_TIMESTEP = 0.01  # A step costs Gazebo the same, however long it is.
 
@@ -44,6 +46,7 @@ class GazeboPhysics:
         substeps = ceil(rig.period / MAX_TIMESTEP)
         timestep = rig.period / substeps
         self._rig = rig
+        self._items: Mapping[str, Item] = {}
         self._drives = drives = Drives(rig, timestep)
         self.server = ServerProcess(resources=path.parent)
 
@@ -77,24 +80,35 @@ class GazeboPhysics:
         state = np.frombuffer(self.server.ask(Request.STEP, command)).copy()
         return state[: len(setpoints)], state[len(offsets) :].reshape(-1, 6)
 
-    def put(self, description: Description, position: Array, yaw: float) -> None:
-        """Take the object away, if there is one, and lay this one down at rest."""
-        joints = ElementTree.fromstring(description.urdf).findall("joint")
-        placement = {
-            "urdf": description.urdf,
-            "joints": [joint.get("name") for joint in joints if joint.get("type") != "fixed"],
-            "position": position.tolist(),
-            "quaternion": [cos(yaw / 2), 0, 0, sin(yaw / 2)],
-        }
-        self.server.ask(Request.PUT, json.dumps(placement).encode())
+    def put(self, items: Mapping[str, Item]) -> None:
+        """Take every object away, and lay these down at rest."""
+        placements = [
+            {
+                "urdf": spawnable_urdf(item),
+                "joints": list(item.joints),
+                "position": item.state.position.tolist(),
+                "quaternion": item.state.orientation.tolist(),
+            }
+            for item in items.values()
+        ]
+        self.server.ask(Request.PUT, json.dumps(placements).encode())
+        self._items = items
 
-    def remove(self) -> None:
-        """Take the object away."""
-        self.server.ask(Request.REMOVE)
+    def push(self, link: str, force: Array) -> None:
+        """Hold a world-frame force on the origin of a robot's link, until it is given another."""
+        body, offset = carrier(self._rig, link)
+        push = {"name": link, "body": body, "offset": offset.tolist(), "force": force.tolist()}
+        self.server.ask(Request.PUSH, json.dumps(push).encode())
 
-    def object_state(self) -> ObjectState | None:
-        """Where the object is, or None without one."""
-        return ObjectState.unpack(np.frombuffer(self.server.ask(Request.OBJECT_STATE)).copy())
+    def object_states(self) -> dict[str, ObjectState]:
+        """Where each object is."""
+        row, states = np.frombuffer(self.server.ask(Request.OBJECT_STATES)).copy(), {}
+        for name, item in self._items.items():
+            position, orientation, travels, row = np.split(row, [3, 7, 7 + len(item.joints)])
+            joints = zip(item.joints.items(), travels.tolist(), strict=True)
+            moved = {joint: start + travel for (joint, start), travel in joints}
+            states[name] = ObjectState(position, orientation, moved)
+        return states
 
     def depth(self) -> DepthImage:
         """What the rig's camera sees now. The first image also starts the renderer."""

@@ -1,12 +1,14 @@
-"""Places the object in a Gazebo that someone else runs, through the `gz` command."""
+"""Places the objects in a Gazebo that someone else runs, through the `gz` command."""
 
 import json
 import subprocess
-from math import cos, sin
+from collections.abc import Mapping
+from itertools import count
 
 from devrobo.arrays import Array
-from devrobo.errors import DevroboError, ErrorCode
-from devrobo.robot.description import Description
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.sim.gazebo.objects import spawnable_urdf
+from devrobo.sim.items import Item
 
 ANSWER_SECONDS = 10
 
@@ -16,22 +18,26 @@ class RemoteWorld:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._placements = 0
+        self._models: list[str] = []
+        self._numbers = count(1)  # New names, since Gazebo removes a model only at its next step.
 
-    def put(self, description: Description, position: Array, yaw: float) -> None:
-        """Take the object away, if there is one, and lay this one down at rest."""
-        if self._placements:
-            self._request("remove", "Entity", f'name: "object_{self._placements}" type: MODEL')
-        self._placements += 1  # A new name, since Gazebo removes a model only at its next step.
-        x, y, z = position.tolist()
-        quoted = json.dumps(description.urdf, ensure_ascii=False)
-        self._request(
-            "create",
-            "EntityFactory",
-            f'name: "object_{self._placements}" sdf: {quoted} '
-            f"pose {{position {{x: {x} y: {y} z: {z}}} "
-            f"orientation {{w: {cos(yaw / 2)} z: {sin(yaw / 2)}}}}}",
-        )
+    def put(self, items: Mapping[str, Item]) -> None:
+        """Take every object away, and lay these down at rest."""
+        while self._models:
+            self._request("remove", "Entity", f'name: "{self._models.pop()}" type: MODEL')
+        for item in items.values():
+            name = f"object_{next(self._numbers)}"
+            quoted = json.dumps(spawnable_urdf(item), ensure_ascii=False)
+            pose = "position {{x: {} y: {} z: {}}} orientation {{w: {} x: {} y: {} z: {}}}"
+            placed = pose.format(*item.state.position, *item.state.orientation)
+            self._request(
+                "create", "EntityFactory", f'name: "{name}" sdf: {quoted} pose {{{placed}}}'
+            )
+            self._models.append(name)
+
+    def push(self, link: str, force: Array) -> None:
+        """Refuse: this world's robot is not the partner's to touch."""
+        raise BadInputError(f"Only the `simulator` node can push {link}. Use Gazebo's own window.")
 
     def _request(self, service: str, kind: str, request: str) -> None:
         address = f"/world/{self._name}/{service}"

@@ -7,8 +7,8 @@ from queue import SimpleQueue
 from time import monotonic
 from typing import Any, TypeVar
 
-import gz.math8  # noqa: F401  Teaches the bindings the types of poses.
 import numpy as np
+from gz.math8 import Vector3d
 from gz.msgs11.image_pb2 import Image
 from gz.msgs11.wrench_pb2 import Wrench
 from gz.sim9 import K_NULL_ENTITY, Joint, Link, Model, TestFixture, World, world_entity
@@ -40,7 +40,8 @@ class Server:
         self._paused = True
         self._wrenches: list[list[float]] = []
         self._joints: list[Any] = []
-        self._object: tuple[Any, list[Any]] | None = None
+        self._objects: dict[str, tuple[Any, list[Any]]] = {}
+        self._pushes: dict[str, tuple[Any, Any, Any]] = {}
 
     def run(self) -> None:
         """Load the world and serve. This returns only if Gazebo gives up."""
@@ -65,11 +66,11 @@ class Server:
                 case Request.STEP:
                     answer = yield from self._step(payload)
                 case Request.PUT:
-                    yield from self._put(**json.loads(payload))
-                case Request.REMOVE:
-                    yield from self._remove()
-                case Request.OBJECT_STATE:
-                    answer = self._object_state()
+                    yield from self._put(json.loads(payload))
+                case Request.PUSH:
+                    self._push(**json.loads(payload))
+                case Request.OBJECT_STATES:
+                    answer = self._object_states()
                 case Request.DEPTH:
                     answer = yield from self._depth()
             self._channel.send(request, number, answer)
@@ -102,34 +103,41 @@ class Server:
                 self._transport.pause(False)
             for joint, effort in zip(self._joints, efforts, strict=True):
                 joint.set_force(self._ecm, [effort])
+            for link, offset, force in self._pushes.values():
+                lever = link.world_pose(self._ecm).rot().rotate_vector(offset)
+                link.add_world_wrench(self._ecm, force, lever.cross(force))
             yield
             if not self._paused:
                 return
 
-    def _put(
-        self, urdf: str, joints: list[str], position: list[float], quaternion: list[float]
-    ) -> Work[None]:
-        yield from self._remove()
-        self._transport.create(OBJECT_MODEL, urdf, position, quaternion)
-        yield from self._wait("create the object", lambda: self._model(OBJECT_MODEL) is not None)
-        root = Link(self._model(OBJECT_MODEL).canonical_link(self._ecm))
-        self._object = root, self._watch_joints(OBJECT_MODEL, joints)
+    def _put(self, placements: list[dict[str, Any]]) -> Work[None]:
+        old, self._objects = self._objects, {}
+        for name in old:
+            self._transport.remove(name)
+        yield from self._wait("remove the objects", lambda: not any(map(self._model, old)))
+        new = {f"{OBJECT_MODEL}_{index}": each for index, each in enumerate(placements)}
+        for name, each in new.items():
+            self._transport.create(name, each["urdf"], each["position"], each["quaternion"])
+        yield from self._wait("create the objects", lambda: all(map(self._model, new)))
+        for name, each in new.items():
+            root = Link(self._model(name).canonical_link(self._ecm))
+            self._objects[name] = root, self._watch_joints(name, each["joints"])
         yield
 
-    def _remove(self) -> Work[None]:
-        if self._object:
-            self._transport.remove(OBJECT_MODEL)
-        self._object = None
-        yield from self._wait("remove the object", lambda: self._model(OBJECT_MODEL) is None)
+    def _push(self, name: str, body: str, offset: list[float], force: list[float]) -> None:
+        self._pushes.pop(name, None)
+        link = Link(self._model(RIG_MODEL).link_by_name(self._ecm, body))
+        if any(force) and link.valid(self._ecm):  # What is merged into the world cannot be moved.
+            self._pushes[name] = link, Vector3d(*offset), Vector3d(*force)
 
-    def _object_state(self) -> bytes:
-        if self._object is None:
-            return b""
-        root, joints = self._object
-        pose = root.world_pose(self._ecm)
-        turn = pose.rot()
-        state = [pose.x(), pose.y(), pose.z(), turn.w(), turn.x(), turn.y(), turn.z()]
-        return np.array(state + [joint.position(self._ecm)[0] for joint in joints]).tobytes()
+    def _object_states(self) -> bytes:
+        row = []
+        for root, joints in self._objects.values():
+            pose = root.world_pose(self._ecm)
+            turn = pose.rot()
+            row += [pose.x(), pose.y(), pose.z(), turn.w(), turn.x(), turn.y(), turn.z()]
+            row += [joint.position(self._ecm)[0] for joint in joints]
+        return np.array(row).tobytes()
 
     @cached_property
     def _images(self) -> SimpleQueue[bytes]:
