@@ -53,7 +53,7 @@ class Scene:
                 self._columns += range(root.qposadr[0], root.qposadr[0] + 7)
                 self._columns += [model.joint(f"{name}/{j}").qposadr[0] for j in item.joints]
             else:
-                absent = model.body_rootid[model.geom_bodyid] == root.bodyid
+                absent = model.body_rootid[model.geom_bodyid] == model.jnt_bodyid[root.id]
                 model.geom_group[absent] = COLLISION_GROUP
 
     def recast(self, specimens: dict[str, Specimen]) -> None:
