@@ -77,5 +77,7 @@ noise:
   torque_bias: 0.05
   force_drift: 0.02
   torque_drift: 0.001
+  depth: 0.0015  # At one metre; it grows with the square of depth.
+  depth_holes: 0.02
 
 simulated: {actions: true}

@@ -32,7 +32,8 @@ arms:
         thumb: [left_sdh_thumb_tip_link]
       postures: &postures
         # The first is the posture at rest.
-        push: [0.03, 0.17, -0.9, 0.17, -0.9, -0.6, 1.45]   # Two fingers lead; the thumb is tucked.
+        push: &push [0.03, 0.17, -0.9, 0.17, -0.9, -0.6, 1.45]   # Two fingers lead; the thumb is tucked.
+        pin: *push   # The thumb misses what the fingers come down on.
         prop: [0.03, -0.26, 0.87, -0.26, 0.87, -0.6, 1.45]     # The fingers curl; the thumb is behind.
         scoop: [0.03, -0.4, 1.35, -0.4, 1.35, -0.07, 0]        # The thumb reaches past the fingers.
         open: [0.03, -1.05, 1.52, -1.05, 1.52, 0.04, 0]
@@ -79,3 +80,5 @@ noise:
   torque_bias: 0.05
   force_drift: 0.02
   torque_drift: 0.001
+  depth: 0.0015  # At one metre; it grows with the square of depth.
+  depth_holes: 0.02
