@@ -18,6 +18,7 @@ class Camera(Section):
         field_of_view: From the image's left edge to its right.
         near: The least depth that it measures, and `far` the greatest.
         depth: The topic of its images, and `info` that of their intrinsics.
+        cloud: A PointCloud2 topic in the optical frame, to be read in place of the images.
     """
 
     frame: str
@@ -29,6 +30,7 @@ class Camera(Section):
     rate: PositiveFloat
     depth: RosName
     info: RosName
+    cloud: RosName | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -12,6 +12,7 @@ from devrobo.arrays import Array
 from devrobo.errors import UnknownNameError
 from devrobo.robot.description import Description
 from devrobo.robot.mujoco_spec import build_spec, round_cylinders
+from devrobo.robot.posing import poser
 from devrobo.robot.rig import Rig
 
 STRIDE = 0.015  # No link goes further between two checks, so no finger steps over a thin wall.
@@ -54,11 +55,7 @@ class Clearance:
         spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MIDPHASE
         self._model = model = spec.compile()
         self._data = mujoco.MjData(model)
-        self._qpos = np.array([model.joint(joint).qposadr[0] for joint in rig.joints])
-        self._mimics = [
-            (*model.jnt_qposadr[[model.eq_obj1id[row], model.eq_obj2id[row]]], *data[:2])
-            for row, data in enumerate(model.eq_data)
-        ]
+        self._place = poser(self._data, rig.joints)
         self._zones = {model.body(name).id for name in rig.keep_out}
         self._boxes = {model.body(_held_by(name)).id for name in rig.arms}
         self._parts = {link: {model.body(link).id} for link in rig.model.links}
@@ -127,13 +124,6 @@ class Clearance:
                     self._place(before + (knot - before) * (step / steps))
                     yield self._overlaps()
             before = knot
-
-    def _place(self, positions: Array) -> None:
-        qpos = self._data.qpos
-        qpos[self._qpos] = positions
-        for follower, leader, offset, factor in self._mimics:
-            qpos[follower] = offset + factor * qpos[leader]
-        mujoco.mj_kinematics(self._model, self._data)
 
     def _overlaps(self) -> Depths:
         mujoco.mj_collision(self._model, self._data)

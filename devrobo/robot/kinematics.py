@@ -6,6 +6,7 @@ import numpy as np
 from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode, UnknownNameError
 from devrobo.robot.mujoco_spec import build_spec
+from devrobo.robot.posing import poser
 from devrobo.robot.rig import Rig
 from devrobo.robot.rotations import rotation_vector
 
@@ -26,7 +27,7 @@ class Kinematics:
         self._rig = rig
         self._model = model = build_spec(rig.model).compile()
         self._data = mujoco.MjData(model)
-        self._qpos = np.array([model.joint(joint).qposadr[0] for joint in rig.joints])
+        self._place = poser(self._data, rig.joints)
         self._dofs = np.array([model.joint(joint).dofadr[0] for joint in rig.joints])
         self._spans = {name: rig.span(arm) for name, arm in rig.arms.items()}
         self._frames = {name: model.body(arm.hand.frame).id for name, arm in rig.arms.items()}
@@ -101,7 +102,3 @@ class Kinematics:
         self._place(positions)
         body = self._data.body(link)
         return body.xpos.copy(), body.xmat.reshape(3, 3).copy()
-
-    def _place(self, positions: Array) -> None:
-        self._data.qpos[self._qpos] = positions
-        mujoco.mj_kinematics(self._model, self._data)
