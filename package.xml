@@ -23,7 +23,9 @@
   <exec_depend>xacro</exec_depend>
 
   <!-- Bring-up -->
+  <exec_depend>control_msgs</exec_depend>
   <exec_depend>controller_manager</exec_depend>
+  <exec_depend>controller_manager_msgs</exec_depend>
   <exec_depend>force_torque_sensor_broadcaster</exec_depend>
   <exec_depend>gz_ros2_control</exec_depend>
   <exec_depend>joint_state_broadcaster</exec_depend>
@@ -34,6 +36,14 @@
   <exec_depend>ros_gz_bridge</exec_depend>
   <exec_depend>ros_gz_sim</exec_depend>
   <exec_depend>rviz2</exec_depend>
+  <exec_depend>tf2_ros_py</exec_depend>
+
+  <!-- Planning around obstacles -->
+  <exec_depend>moveit_msgs</exec_depend>
+  <exec_depend>moveit_planners_ompl</exec_depend>
+  <exec_depend>moveit_py</exec_depend>
+  <exec_depend>moveit_simple_controller_manager</exec_depend>
+  <exec_depend>shape_msgs</exec_depend>
 
   <!-- MuJoCo, pydantic 2 and a recent Typer come from pip: see docs/install.md. -->
   <exec_depend>python3-jinja2</exec_depend>

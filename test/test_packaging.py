@@ -16,6 +16,7 @@ from devrobo.resources import share_directory
 from devrobo_nodes.process import NODES
 
 ROOT = Path(__file__).resolve().parents[1]
+RENAMED = {"gz", "moveit", "tf2_ros"}  # Gazebo's bindings, moveit_py and tf2_ros_py.
 PACKAGES = ("devrobo", "devrobo_cli", "devrobo_nodes")
 SITE_PACKAGES = f"lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages"
 
@@ -103,13 +104,15 @@ def test_a_colcon_build_requires_no_ros_wheel(colcon_prefix: Path) -> None:
 
 
 def test_every_import_is_declared() -> None:
-    pip_text = (ROOT / "packaging/requirements.txt").read_text()
+    pip_text = "".join(
+        (ROOT / f"packaging/{name}.txt").read_text() for name in ("requirements", "torch")
+    )
     pip_names = set(re.findall(r"^[\w-]+", pip_text, re.MULTILINE))
     ros_names = {key.text for key in ElementTree.parse(ROOT / "package.xml").iter("exec_depend")}
     providers = packages_distributions()
     undeclared = {
         name
-        for name in imported_packages() - ros_names - {"gz"}  # Gazebo brings its own bindings.
+        for name in imported_packages() - ros_names - RENAMED
         if pip_names.isdisjoint(provider.lower() for provider in providers.get(name, [name]))
     }
     assert not undeclared
