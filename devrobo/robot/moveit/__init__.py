@@ -1,0 +1,1 @@
+"""All of planning with MoveIt that needs neither MoveIt nor ROS."""
