@@ -5,9 +5,10 @@ from math import pi
 import numpy as np
 
 from devrobo.arrays import Array
-from devrobo.perception.table import Cloud, Mask, Table
+from devrobo.perception.table import Cloud, Table
 from devrobo.robot.sight import SeenObject
 
+SHAPE_FEATURES = "round", "hollow", "curved_along", "curved_across"
 QUARTER = 90  # Directions tried in a quarter turn.
 ANGLES = np.arange(2 * QUARTER) * pi / (2 * QUARTER)
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]).astype(np.float32)
@@ -39,22 +40,24 @@ def measure(points: Cloud, table: Table, spacing: float) -> SeenObject:
     heights = points[2]
     band = max(LEAST_BAND, 4 * table.noise)
     height = _median(heights[heights > np.percentile(heights, 98) - band])
-    along, across = np.abs(axes @ (points[:2] - centre[:, None])) / (extent[:, None] / 2)
-    core = _median(heights[(along < MIDDLE) & (across < MIDDLE)])
+    offsets = axes @ (points[:2] - centre[:, None]) / (extent[:, None] / 2)
+    along, across = np.abs(offsets)
+    central = (along < MIDDLE) & (across < MIDDLE)
+    # A cup's floor may be hidden, and its wall may cross the middle if it has a handle.
+    cells = (MIDDLE * extent / (2 * spacing)).clip(1, 5).astype(int)
+    counts = np.histogramdd(offsets[:, central].T, cells, [(-MIDDLE, MIDDLE)] * 2)[0]
+    core = _median(heights[central]) if (counts > 0).mean() >= 0.5 else 0.0
     hollow = max(0.0, 1 - core / height)
 
-    def curve(flank: Mask) -> float:
+    def curve(outward: Array, sideways: Array) -> float:
+        flank = (FLANK[0] < outward) & (outward < FLANK[1]) & (sideways < MIDDLE)
         if hollow > 0.5 or not flank.any():
             return 0.0
         ball = height / 2 * (1 - (1 - np.mean(FLANK) ** 2) ** 0.5)
         return float((core - _median(heights[flank])) / ball)
 
-    features = {
-        "round": _roundness(highs - lows, sides),
-        "hollow": hollow,
-        "curved_along": curve((FLANK[0] < along) & (along < FLANK[1]) & (across < MIDDLE)),
-        "curved_across": curve((FLANK[0] < across) & (across < FLANK[1]) & (along < MIDDLE)),
-    }
+    values = _roundness(highs - lows, sides), hollow, curve(along, across), curve(across, along)
+    features = dict(zip(SHAPE_FEATURES, values, strict=True))
     position = table.origin + np.append(centre, height / 2) @ table.axes
     yaw = float((ANGLES[sides[0]] + pi / 2) % pi - pi / 2)
     return SeenObject("", position, yaw, np.append(extent, height), features)
@@ -68,5 +71,4 @@ def _roundness(widths: Array, sides: list[int]) -> float:
 
 
 def _median(heights: Cloud) -> float:
-    """Where nothing stands, the height is the table's."""
-    return float(np.partition(heights, len(heights) // 2)[len(heights) // 2]) if len(heights) else 0
+    return float(np.partition(heights, len(heights) // 2)[len(heights) // 2])

@@ -21,6 +21,7 @@ FEWEST_POINTS = 50
 MOST_TILT = radians(20)
 NORMAL_MAD = 1.4826
 TILE = 0.01
+BESIDE = 0.012
 REACH = 4.0  # Points further from the camera than this are left out.
 LEAST_PATCH = 0.1  # Of the largest. Less is something else that crosses the table's plane.
 COMPASS = np.array([[np.cos(a), np.sin(a)] for a in np.arange(32) * np.pi / 16])
@@ -31,12 +32,13 @@ class Table:
     """A plane, with a frame of its own whose z axis is the height above it.
 
     Attributes:
-        origin: The point under the camera.
+        origin: The point under the camera, and `eye_height` how far the camera is above it.
         axes: As rows. The first is the nearest to the cloud's x axis; the last points up.
         noise: The standard deviation of the table's points about it.
     """
 
     origin: Array
+    eye_height: float
     axes: Array
     noise: float
 
@@ -80,8 +82,8 @@ class Table:
         ahead = np.eye(3)[int(abs(up[0]) > 0.9)]
         ahead = ahead - (ahead @ up) * up
         ahead /= np.linalg.norm(ahead)
-        origin = eye - ((eye - centre) @ up) * up
-        return cls(origin, np.array([ahead, np.cross(up, ahead), up]), noise)
+        height = float((eye - centre) @ up)
+        return cls(eye - height * up, height, np.array([ahead, np.cross(up, ahead), up]), noise)
 
     @property
     def plane(self) -> Array:
@@ -103,6 +105,7 @@ class Surface:
     """
 
     def __init__(self, points: Cloud) -> None:
+        self.points = points
         self._corner = points[:2].min(axis=1, keepdims=True) - TILE
         rows, columns = ((points[:2] - self._corner) / TILE).astype(np.int32)
         shape = rows.max() + 2, columns.max() + 2
@@ -118,6 +121,20 @@ class Surface:
     def surrounds(self, point: Array) -> bool:
         """Whether a point is within the table's convex outline."""
         return bool((COMPASS @ point[:2] <= self._outline).all())
+
+    def hidden_share(self, points: Cloud, eye_height: float) -> float:
+        """On what share of an object's sides, as the camera sees them, no table shows."""
+        shadow = points[:2] * (eye_height / (eye_height - points[2]).clip(TILE))
+        outermost = shadow[:, (COMPASS @ shadow).argmax(axis=1)]
+        return float(1 - self.is_bare(outermost + BESIDE * COMPASS.T).mean())
+
+    def shows_around(self, point: Array, radius: float) -> bool:
+        """Whether the table shows in most of a disc, which may be smaller than a tile."""
+        if not self.is_bare(point[:2, None])[0]:
+            return False
+        offsets = self.points[:2] - point[:2, None].astype(np.float32)
+        inside = np.count_nonzero(np.square(offsets).sum(axis=0) < radius**2)
+        return bool(inside > np.pi * (radius / self.spacing) ** 2 / 2)
 
     def is_bare(self, points: Array) -> Mask:
         """For each column of x and y, whether the table shows there."""

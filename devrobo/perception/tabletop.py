@@ -1,7 +1,7 @@
 """Splits a point cloud into a table and the objects that stand on it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from devrobo.robot.sight import SeenObject
 
 LOWEST = 0.006
 HIGHEST = 0.5
+ALOFT = 0.03
 NOISE_MARGIN = 4.5  # Standard deviations. Noise then lifts about one point in 300,000.
 LEAST_CELL = 0.005
 LEAST_AREA = 1.5e-4
@@ -58,9 +59,16 @@ def segment(cloud: Cloud, eye: Array, rig: SelfFilter | None = None) -> Tabletop
     found = []
     for members in _clusters(points, surface.spacing):
         own = points[:, members]
+        middle = own.mean(axis=1, dtype=float)
         is_rig = np.mean(apart[members] >= np.float32(HALO)) < STRAY_SHARE
-        if not is_rig and surface.surrounds(own.mean(axis=1, dtype=float)):
-            found.append((measure(own, table, surface.spacing), own))
+        if is_rig or not surface.surrounds(middle):
+            continue
+        seen = measure(own, table, surface.spacing)
+        # A stereo camera's speckle, or what a hand holds.
+        is_aloft = own[2].min() > ALOFT and surface.shows_around(middle, seen.size[1] / 3)
+        if not is_aloft:
+            hidden = surface.hidden_share(own, table.eye_height)
+            found.append((replace(seen, features={**seen.features, "hidden": hidden}), own))
     found.sort(key=lambda each: -each[0].size.prod())
     return Tabletop(table, surface, [seen for seen, _ in found], [own for _, own in found])
 

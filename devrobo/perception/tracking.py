@@ -7,6 +7,7 @@ from itertools import count, product
 import numpy as np
 
 from devrobo.arrays import Array
+from devrobo.perception.shapes import SHAPE_FEATURES
 from devrobo.perception.table import TILE
 from devrobo.perception.tabletop import Tabletop
 from devrobo.robot.sight import SeenObject
@@ -104,7 +105,7 @@ class Tracker:
 
 def _alike(one: SeenObject, other: SeenObject) -> bool:
     return bool(np.abs(one.size - other.size).max() < SIZE_SLACK) and all(
-        abs(value - other.features[name]) < FEATURE_SLACK for name, value in one.features.items()
+        abs(one.features[name] - other.features[name]) < FEATURE_SLACK for name in SHAPE_FEATURES
     )
 
 
