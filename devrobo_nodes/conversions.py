@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
@@ -10,6 +11,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from devrobo.arrays import Array
 from devrobo.errors import BadInputError
+from devrobo.robot.hardware import Gripper
 from devrobo.robot.trajectory import Trajectory
 
 NANOSECONDS = 1_000_000_000
@@ -58,6 +60,28 @@ def trajectory_from_message(message: JointTrajectory) -> Trajectory:
         np.array([point.positions for point in points]),
         np.array([point.velocities for point in points]) if has_velocities else None,
     )
+
+
+def grip_to_goal(kind: Any, trajectory: Trajectory, gripper: Gripper) -> Any:
+    """A goal of either gripper action, for the last point of a trajectory of one joint."""
+    goal, position = kind.Goal(), trajectory.positions.item(-1)
+    if isinstance(goal.command, JointState):
+        goal.command = JointState(
+            name=list(trajectory.joints),
+            position=[position],
+            velocity=[gripper.speed],
+            effort=[gripper.max_effort],
+        )
+    else:
+        goal.command.position, goal.command.max_effort = position, gripper.max_effort
+    return goal
+
+
+def grip_from_goal(goal: Any) -> Array:
+    """The one position that a goal of either gripper action asks for."""
+    if len(position := np.atleast_1d(goal.command.position)) != 1:
+        raise BadInputError(f"A gripper's goal needs one position, and not {len(position)}.")
+    return position
 
 
 class JointGatherer:

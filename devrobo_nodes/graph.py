@@ -7,21 +7,14 @@ from pathlib import Path
 from devrobo.cell import Cell
 from devrobo.config import find_config
 from devrobo.errors import BadInputError
-from devrobo.robot.description import Description
+from devrobo.robot.ros2_control import plain_urdf
 from devrobo_nodes import names, upstream
 from devrobo_nodes.attach import fetch_description
 from devrobo_nodes.discovery import discovery_environment, normalise_namespace
 from devrobo_nodes.parameters import Value
 from devrobo_nodes.specs import Graph, own_node
 
-CONTROL_PACKAGES = {
-    "controller_manager",
-    "force_torque_sensor_broadcaster",
-    "joint_state_broadcaster",
-    "joint_trajectory_controller",
-    "robot_state_publisher",
-}
-GAZEBO_PACKAGES = CONTROL_PACKAGES | {"gz_ros2_control", "ros_gz_bridge", "ros_gz_sim"}
+MOVEIT_PACKAGES = {"moveit_py", "moveit_planners_ompl", "moveit_simple_controller_manager"}
 
 
 def describe(
@@ -44,24 +37,16 @@ def describe(
     if not drivers:
         if cell.backend != "real":
             raise BadInputError(f"Only a real cell can be attached to, and not {cell.backend}.")
-        cell = replace(
-            cell, description=fetch_description(cell.rig_name, namespace, network, files)
-        )
-    elif not cell.has_sim_time and (missing := CONTROL_PACKAGES - set(packages)):
-        raise BadInputError(
-            f"To start its drivers, the {cell.backend} backend needs `ros2 launch`, and the "
-            f"packages {', '.join(sorted(missing))}. To attach to a real cell's running drivers, "
-            "give `--no-drivers` or `drivers:=false`."
-        )
-    if drivers and cell.backend == "real":
-        raise BadInputError("The rig file names no `hardware`. Attach with `drivers:=false`.")
+        fetched = fetch_description(cell.rig_name, namespace, network, files)
+        cell = replace(cell, description=fetched)
     cell.open_memory().close()
     rig, scenario = find_config("rig", cell.rig_name), find_config("scenario", cell.scenario_name)
     clock: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
     memory = clock | {"memory": str(cell.folder)}
-    robot: dict[str, Value] = {"backend": cell.backend, "rig": str(rig)}
+    model: dict[str, Value] = {"rig": str(rig)}
     if cell.description:
-        robot["description"] = str(cell.description)
+        model["description"] = str(cell.description)
+    robot = model | {"backend": cell.backend}
     scene: dict[str, Value] = robot | {"scenario": str(scenario), "seed": cell.seed}
 
     nodes = [
@@ -77,17 +62,17 @@ def describe(
 
     if not cell.has_sim_time:
         if drivers:
-            upstream.add_mock_control(graph, cell, files)
-    elif cell.backend == "gazebo" and GAZEBO_PACKAGES.issubset(packages):
+            upstream.add_control(graph, cell, files, packages)
+    elif cell.backend == "gazebo" and upstream.suits_gazebo_control(cell, packages):
         upstream.add_gazebo_control(graph, cell, files, scene)
     else:
         world = str(cell.world.expanduser().absolute()) if cell.world else ""
         view: dict[str, Value] = {"speed": float(cell.speed), "gui": cell.gui, "world": world}
         nodes.append(own_node("simulator", scene | view))
         if "robot_state_publisher" in packages:
-            nodes.append(
-                upstream.state_publisher(cell, Description.from_file(cell.rig.description).urdf)
-            )
+            nodes.append(upstream.state_publisher(cell, plain_urdf(cell.rig)))
+    if MOVEIT_PACKAGES.issubset(packages):
+        nodes.append(replace(own_node("motion_planner", model), optional=True))
     if "rviz2" in packages:
         nodes.append(upstream.rviz(cell))
     return graph

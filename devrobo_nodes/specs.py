@@ -14,8 +14,9 @@ class NodeSpec:
     Attributes:
         parameters: None if it is no ROS node, and so takes no ROS arguments.
         package: The ROS package that holds the executable, or None for a path or a command.
-        namespace: Relative to the graph's.
+        namespace: Absolute, or relative to the graph's.
         may_end: Whether the graph goes on after this process has ended without an error.
+        optional: Whether the graph goes on however it ends. Nothing waits for it.
     """
 
     name: str
@@ -25,6 +26,7 @@ class NodeSpec:
     arguments: list[str]
     namespace: str = ""
     may_end: bool = False
+    optional: bool = False
 
 
 @dataclass

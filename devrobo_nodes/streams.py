@@ -1,9 +1,10 @@
-"""Subscriptions that their owner reads when it chooses, outside any executor.
+"""Subscriptions and services that their owner reads when it chooses, outside any executor.
 
 An rclpy executor spends some 300 µs on each message, which is most of a control period's budget
 in a fast simulation. These use the wait set beneath it, as `rclpy.wait_for_message` does.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
@@ -52,3 +53,54 @@ class Stream:
             self._wait_set.wait(round(seconds * 1e9))
             message = self.take()
         return message
+
+
+class Caller:
+    """A service's client, for one thread at a time."""
+
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        self._kind = kind
+        self._client = node.create_client(kind, name, callback_group=_NeverExecuted())
+        self._handle = self._client.handle
+
+    def is_served(self) -> bool:
+        """Whether the service is there."""
+        return self._client.service_is_ready()
+
+    def call(self, **fields: Any) -> int:
+        """Send a request, and give its number."""
+        with self._handle:
+            return self._handle.send_request(self._kind.Request(**fields))
+
+    def replies(self) -> Iterator[tuple[int, Any]]:
+        """Those that have come, each with the number of its request."""
+        while True:
+            with self._handle:
+                header, reply = self._handle.take_response(self._kind.Response)
+            if header is None:
+                return
+            yield header.request_id.sequence_number, reply
+
+
+class Answerer:
+    """A service's server, which may put off an answer."""
+
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        self._kind = kind
+        self._service = node.create_service(
+            kind, name, lambda _, reply: reply, callback_group=_NeverExecuted()
+        )
+        self._handle = self._service.handle
+
+    def requests(self) -> Iterator[tuple[Any, Any]]:
+        """Those that have come, each with who asked."""
+        while True:
+            with self._handle:
+                request, asker = self._handle.service_take_request(self._kind.Request)
+            if asker is None:
+                return
+            yield request, asker
+
+    def answer(self, asker: Any, **fields: Any) -> None:
+        """Reply to a request."""
+        self._service.send_response(self._kind.Response(**fields), asker)

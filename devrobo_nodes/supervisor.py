@@ -56,9 +56,10 @@ class Supervisor:
         self.claim.close()
 
     def check(self) -> None:
-        """Raise if a node has ended."""
+        """Raise if a node that the others need has ended."""
+        optional = {node.name for node in self._graph.nodes if node.optional}
         for name, process in self.processes.items():
-            if (status := process.poll()) is None:
+            if name in optional or (status := process.poll()) is None:
                 continue
             if status == BadInputError.exit_status:
                 raise BadInputError(f"The {name} node could not start. Its message is above.")

@@ -1,6 +1,9 @@
 """The part of the graph that comes from a ROS install: ros2_control, ros_gz, TF and RViz."""
 
 import os
+import posixpath
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
@@ -9,19 +12,33 @@ import yaml
 from devrobo.cell import Cell
 from devrobo.errors import BadInputError
 from devrobo.resources import share_directory
+from devrobo.robot.controller_file import (
+    EFFORT_RATE,
+    Controllers,
+    manager_file,
+    real_controllers,
+    simulated_controllers,
+)
 from devrobo.robot.gazebo_urdf import DEPTH_TOPIC
 from devrobo.robot.gazebo_world import default_world, read_world
-from devrobo.robot.ros2_control import (
-    EFFORT_RATE,
-    controller_parameters,
-    gz_control_urdf,
-    manager_file,
-    mock_urdf,
-)
+from devrobo.robot.grippers import gripper_hands
+from devrobo.robot.ros2_control import gz_control_urdf, mock_urdf, real_urdf
 from devrobo_nodes import names
 from devrobo_nodes.parameters import Value
 from devrobo_nodes.specs import Graph, NodeSpec, own_node
 
+CONTROL_PACKAGES = {
+    "controller_manager",
+    "force_torque_sensor_broadcaster",
+    "joint_state_broadcaster",
+    "joint_trajectory_controller",
+    "robot_state_publisher",
+}
+GAZEBO_PACKAGES = CONTROL_PACKAGES | {"gz_ros2_control", "ros_gz_bridge", "ros_gz_sim"}
+GRIPPER_PACKAGES = {
+    "ParallelGripperCommand": "parallel_gripper_controller",
+    "GripperCommand": "gripper_controllers",
+}
 SPAWN_SECONDS = "60"
 WORLD_SYSTEMS = ("Physics", "UserCommands", "ForceTorque", "Sensors")
 
@@ -29,7 +46,7 @@ WORLD_SYSTEMS = ("Physics", "UserCommands", "ForceTorque", "Sensors")
 def state_publisher(cell: Cell, urdf: str) -> NodeSpec:
     """Gives RViz its transforms, and a controller manager its description."""
     parameters: dict[str, Value] = {"robot_description": urdf, "use_sim_time": cell.has_sim_time}
-    return _from("robot_state_publisher", "robot_state_publisher", parameters=parameters)
+    return _from(cell, "robot_state_publisher", "robot_state_publisher", parameters=parameters)
 
 
 def rviz(cell: Cell) -> NodeSpec:
@@ -39,25 +56,42 @@ def rviz(cell: Cell) -> NodeSpec:
     return NodeSpec("rviz", parameters, "rviz2", "rviz2", ["-d", config], may_end=True)
 
 
-def add_mock_control(graph: Graph, cell: Cell, folder: Path) -> None:
-    """ros2_control on `mock_components`. The files that it needs are written into `folder`."""
-    controllers = _write_controllers(cell, folder, by_effort=False)
+def add_control(graph: Graph, cell: Cell, folder: Path, packages: Collection[str]) -> None:
+    """ros2_control on mock or real hardware. The files that it needs are written into `folder`."""
+    if cell.backend == "real":
+        urdf = real_urdf(cell.rig)
+        controllers = real_controllers(cell.rig, urdf)
+    else:
+        urdf, controllers = mock_urdf(cell.rig), simulated_controllers(cell.rig)
+    grippers = [gripper for arm in cell.rig.arms.values() if (gripper := arm.hand.gripper)]
+    needed = CONTROL_PACKAGES | {GRIPPER_PACKAGES[gripper.action] for gripper in grippers}
+    if missing := needed - set(packages):
+        raise BadInputError(
+            f"To start its drivers, the {cell.backend} backend needs `ros2 launch`, and the "
+            f"packages {', '.join(sorted(missing))}. To attach to a real cell's running drivers, "
+            "give `--no-drivers` or `drivers:=false`."
+        )
+    file = _write_controllers(cell, folder, controllers)
     graph.nodes += [
-        state_publisher(cell, mock_urdf(cell.rig)),
-        _from(
-            "controller_manager", "ros2_control_node", "--ros-args", "--params-file", controllers
-        ),
-        _spawner(cell, controllers),
+        state_publisher(cell, urdf),
+        _from(cell, "controller_manager", "ros2_control_node", "--ros-args", "--params-file", file),
+        _spawner(cell, controllers, file),
     ]
+
+
+def suits_gazebo_control(cell: Cell, packages: Collection[str]) -> bool:
+    """A gripper action commands a position, which in gz_ros2_control would crush what it grips."""
+    return GAZEBO_PACKAGES.issubset(packages) and not gripper_hands(cell.rig)
 
 
 def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, Value]) -> None:
     """Gazebo with gz_ros2_control and ros_gz, and a partner to place the object in it."""
     world = cell.world.expanduser().absolute() if cell.world else default_world()
     world_name = _check_world(world)
-    controllers = _write_controllers(cell, folder, by_effort=True)
-    drivers = f"{graph.namespace}/{names.SIMULATED}"
-    urdf = gz_control_urdf(cell.rig, controllers, drivers, graph.remappings)
+    controllers = simulated_controllers(cell.rig, by_effort=True)
+    file = _write_controllers(cell, folder, controllers, by_effort=True)
+    drivers = f"{graph.namespace}/{_manager_namespace(cell)}"
+    urdf = gz_control_urdf(cell.rig, file, drivers, graph.remappings)
 
     for name, more in (
         ("GZ_SIM_SYSTEM_PLUGIN_PATH", os.environ.get("LD_LIBRARY_PATH")),
@@ -81,10 +115,17 @@ def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, 
         *[NodeSpec("gazebo_gui", None, None, "gz", ["sim", "-g"], may_end=True)] * cell.gui,
         state_publisher(cell, urdf),
         _from(
-            "ros_gz_sim", "create", "-world", world_name, "-topic", "robot_description", once=True
+            cell,
+            "ros_gz_sim",
+            "create",
+            "-world",
+            world_name,
+            "-topic",
+            "robot_description",
+            once=True,
         ),
         _bridge(cell, folder, world_name),
-        _spawner(cell, controllers),
+        _spawner(cell, controllers, file),
     ]
 
 
@@ -107,29 +148,36 @@ def _check_world(path: Path) -> str:
     return world.attrib["name"]
 
 
+def _manager_namespace(cell: Cell) -> str:
+    return posixpath.dirname(names.driver_topic(cell.rig.joint_states, cell.backend))
+
+
 def _from(
+    cell: Cell,
     package: str,
     executable: str,
     *arguments: object,
     parameters: dict[str, Value] | None = None,
     once: bool = False,
 ) -> NodeSpec:
-    words = [str(argument) for argument in arguments]
-    return NodeSpec(executable, parameters or {}, package, executable, words, names.SIMULATED, once)
+    words, namespace = [str(argument) for argument in arguments], _manager_namespace(cell)
+    return NodeSpec(executable, parameters or {}, package, executable, words, namespace, once)
 
 
-def _write_controllers(cell: Cell, folder: Path, by_effort: bool) -> Path:
+def _write_controllers(
+    cell: Cell, folder: Path, controllers: Controllers, by_effort: bool = False
+) -> Path:
     path = folder / "controllers.yaml"
-    path.write_text(yaml.safe_dump(manager_file(cell.rig, by_effort)), encoding="utf-8")
+    content = manager_file(cell.rig, controllers, by_effort)
+    path.write_text(yaml.safe_dump(content), encoding="utf-8")
     return path
 
 
-def _spawner(cell: Cell, controllers: Path) -> NodeSpec:
+def _spawner(cell: Cell, controllers: Controllers, file: Path) -> NodeSpec:
     waits = "--controller-manager-timeout", "--service-call-timeout", "--switch-timeout"
     options = [word for wait in waits for word in (wait, SPAWN_SECONDS)]
-    loaded = controller_parameters(cell.rig, by_effort=False)
-    arguments = *loaded, "--activate-as-group", "--param-file", controllers, *options
-    return _from("controller_manager", "spawner", *arguments, once=True)
+    arguments = *controllers, "--activate-as-group", "--param-file", file, *options
+    return _from(cell, "controller_manager", "spawner", *arguments, once=True)
 
 
 def _bridge(cell: Cell, folder: Path, world_name: str) -> NodeSpec:
@@ -153,4 +201,5 @@ def _bridge(cell: Cell, folder: Path, world_name: str) -> NodeSpec:
     ]
     path = folder / "bridge.yaml"
     path.write_text(yaml.safe_dump(entries), encoding="utf-8")
-    return _from("ros_gz_bridge", "parameter_bridge", parameters={"config_file": str(path)})
+    bridge = _from(cell, "ros_gz_bridge", "parameter_bridge", parameters={"config_file": str(path)})
+    return replace(bridge, namespace=names.SIMULATED)

@@ -9,7 +9,7 @@ import json
 import shutil
 import subprocess
 import tempfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ament_index_python import get_packages_with_prefixes
@@ -27,6 +27,7 @@ from launch_ros.actions import Node
 
 from devrobo_nodes.discovery import claim
 
+RESPAWN_SECONDS = 5.0
 OPTIONS = {
     "backend": ("mujoco", "mujoco, gazebo, real, or mock for ros2_control's mock_components"),
     "rig": ("lwr4", "A shipped rig's name, or a rig file"),
@@ -94,7 +95,7 @@ def ask_for_graph(given: dict[str, str], files: Path) -> Any:
 
 def start(node: dict[str, Any], graph: dict[str, Any], files: Path) -> Action:
     def on_exit(event: ProcessExited, context: LaunchContext) -> None:
-        if context.is_shutdown or (node["may_end"] and event.returncode == 0):
+        if context.is_shutdown or node["optional"] or (node["may_end"] and event.returncode == 0):
             return
         # Unlike a Shutdown action, this also makes `ros2 launch` exit with a failure.
         raise RuntimeError(
@@ -102,6 +103,8 @@ def start(node: dict[str, Any], graph: dict[str, Any], files: Path) -> Action:
         )
 
     shared = {"output": "screen", "on_exit": on_exit}
+    if node["optional"]:
+        shared |= {"respawn": True, "respawn_delay": RESPAWN_SECONDS}
     if node["parameters"] is None:
         return ExecuteProcess(
             cmd=[node["executable"], *node["arguments"]], name=node["name"], **shared
@@ -115,7 +118,7 @@ def start(node: dict[str, Any], graph: dict[str, Any], files: Path) -> Action:
         executable=node["executable"],
         exec_name=node["name"],
         arguments=node["arguments"],
-        namespace=f"{graph['namespace']}/{node['namespace']}".rstrip("/"),
+        namespace=str(PurePosixPath(graph["namespace"], node["namespace"])),
         parameters=[parameters] if node["parameters"] else None,
         remappings=[tuple(pair) for pair in graph["remappings"]],
         **shared,

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -112,7 +113,8 @@ class Witness:
             return to_seconds(heard[-1].header.stamp) - to_seconds(heard[0].header.stamp) >= seconds
 
         heard = self.listen(JointState, "sim/joint_states", enough)
-        return np.array([m.position for m in heard])[:, ["_arm_" in name for name in heard[0].name]]
+        arms = sorted(name for name in heard[0].name if re.search(r"_arm_|_A\d", name))
+        return np.array([m.position for m in heard])[:, [heard[0].name.index(n) for n in arms]]
 
     def arms_rest(self, seconds=0.2):
         return np.ptp(self.joints(seconds), axis=0).max() < 0.005

@@ -2,11 +2,16 @@ import numpy as np
 import pytest
 
 from devrobo.errors import BadInputError
+from devrobo.robot.protocol import Reading
 from devrobo.robot.trajectory import Trajectory
 from devrobo.sim.controllers import HORIZON, Controllers
 from devrobo.sim.sensors import sensor_errors
 
 ARM = "left_arm_controller"
+
+
+def at(positions):
+    return Reading(0, positions, np.zeros((2, 6)))
 
 
 def first_joint(controllers, periods):
@@ -19,7 +24,7 @@ def test_a_long_trajectory_runs_from_the_measured_position_and_its_end_is_held(r
     goal = Trajectory(joints, np.array([periods * rig.period]), np.arange(7.0)[None])
     first_joint(controllers, 17)
 
-    controllers.command(ARM, goal, np.zeros(len(rig.joints)))
+    controllers.command(ARM, goal, at(np.zeros(len(rig.joints))))
 
     assert np.allclose(first_joint(controllers, periods), np.linspace(0, 6, periods + 1)[1:])
     assert (first_joint(controllers, periods) == 6).all()
@@ -42,7 +47,7 @@ def test_an_invalid_trajectory_is_dropped_and_changes_nothing(
         rig.controllers[ARM][:joints], np.array(times), np.ones(shape), np.full(shape, end_speed)
     )
     with pytest.raises(BadInputError, match=expected):
-        controllers.command(ARM, invalid, rig.home)
+        controllers.command(ARM, invalid, at(rig.home))
     assert (first_joint(controllers, 200) == rig.home[0]).all()
 
 

@@ -53,7 +53,8 @@ class FrozenDriver:
             wrench = WrenchStamped()
             joints.header.stamp = wrench.header.stamp = to_stamp(1e9 + ticks * self.rig.period)
             wrench.wrench.force.z = self.force
-            for publisher in self._wrenches * self.has_wrenches:
+            for publisher, arm in zip(self._wrenches * self.has_wrenches, self.rig.arms.values()):
+                wrench.header.frame_id = arm.hand.frame
                 publisher.publish(wrench)
             if self.has_joints:
                 self._joints.publish(joints)

@@ -12,8 +12,9 @@ from devrobo.resources import share_directory
 from devrobo.robot.description import Description
 from devrobo.robot.gazebo_world import default_world
 from devrobo_nodes import names
-from devrobo_nodes.graph import GAZEBO_PACKAGES, describe
+from devrobo_nodes.graph import describe
 from devrobo_nodes.parameters import PARAMETERS
+from devrobo_nodes.upstream import GAZEBO_PACKAGES
 
 
 def graph_for(tmp_path, backend, packages=GAZEBO_PACKAGES, **options):

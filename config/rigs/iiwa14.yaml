@@ -16,6 +16,7 @@ arms:
     joints: [left_A1, left_A2, left_A3, left_A4, left_A5, left_A6, left_A7]
     stiffness: &arm_stiffness [1000, 1000, 800, 800, 400, 400, 200]
     home: [-0.06, 0.44, 0, -1.7, 0, 1.0, -0.06]
+    hardware: {plugin: "lbr_ros2_control::SystemInterface", parameters: {port_id: 30200}}
     wrench: left_wrench_broadcaster/wrench
     # The driver's own settings. Its chain must end at the hand's frame.
     wrench_estimate: &estimate {damping: 0.2, force_dead_band: 2, torque_dead_band: 0.5}
@@ -43,6 +44,7 @@ arms:
     joints: [right_A1, right_A2, right_A3, right_A4, right_A5, right_A6, right_A7]
     stiffness: *arm_stiffness
     home: [0.06, 0.44, 0, -1.7, 0, 1.0, 0.06]
+    hardware: {plugin: "lbr_ros2_control::SystemInterface", parameters: {port_id: 30201}}
     wrench: right_wrench_broadcaster/wrench
     wrench_estimate: *estimate
     hand:

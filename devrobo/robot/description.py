@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
+from urllib.parse import urlsplit
 from xml.etree import ElementTree
+from xml.etree.ElementTree import SubElement
 from xml.parsers.expat import ExpatError
 
 from devrobo.errors import BadInputError
@@ -41,6 +43,12 @@ class Description:
             for dynamics in joint.findall("dynamics")
         }
         self.mimics = [joint.attrib["name"] for joint in root.findall("joint[mimic]")]
+        self._joints = [
+            (joint.get("type"), parent.attrib["link"], child.attrib["link"])
+            for joint in root.findall("joint")
+            for parent in joint.findall("parent")
+            for child in joint.findall("child")
+        ]
         self.friction = {
             tag.attrib["reference"]: float(mu)
             for tag in root.findall("gazebo[@reference]")
@@ -54,6 +62,42 @@ class Description:
 
         mappings = {name: str(value) for name, value in (arguments or {}).items()}
         try:
-            return cls(xacro.process_file(str(path), mappings=mappings).toxml())
+            document = xacro.process_file(str(path), mappings=mappings)
+            for mesh in document.getElementsByTagName("mesh"):
+                if not urlsplit(file := mesh.getAttribute("filename")).scheme:
+                    mesh.setAttribute("filename", f"file://{Path(path).absolute().parent / file}")
+            return cls(document.toxml())
         except (xacro.XacroException, ExpatError, OSError, KeyError, ValueError) as error:
             raise BadInputError(f"{path} is not a usable description: {error}") from None
+
+    def grounded(self) -> "Description":
+        """The same, with a `world` link at its root if it has none."""
+        if "world" in self.links:
+            return self
+        robot = ElementTree.fromstring(self.urdf)
+        SubElement(robot, "link", name="world")
+        for link in set(self.links) - {child for *_, child in self._joints}:
+            joint = SubElement(robot, "joint", name=f"world_to_{link}", type="fixed")
+            SubElement(joint, "parent", link="world")
+            SubElement(joint, "child", link=link)
+        return Description(ElementTree.tostring(robot, encoding="unicode"))
+
+    def fixed_to(self, link: str) -> list[str]:
+        """A link, and those that move as one with it."""
+        pairs = [links for kind, *links in self._joints if kind == "fixed"]
+        found = [link]
+        for member in found:
+            found += [n for pair in pairs if member in pair for n in pair if n not in found]
+        return found
+
+
+def package_folder(package: str) -> Path:
+    """Where a ROS package keeps its files."""
+    from xacro.substitution_args import resolve_args
+
+    try:
+        return Path(resolve_args(f"$(find {package})"))
+    except (ImportError, KeyError, OSError, ValueError):
+        raise BadInputError(
+            f"The ROS package {package} is not found. Source the workspace that holds it."
+        ) from None

@@ -10,13 +10,13 @@ from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.checks import check_setpoints, check_start, unsafe
 from devrobo.robot.clearance import Clearance
+from devrobo.robot.commander import Commander
 from devrobo.robot.protocol import STILL_SECONDS, Reading, Robot
 from devrobo.robot.rig import Rig
 from devrobo.robot.trace import Felt
 from devrobo.robot.trajectory import Trajectory, hold
 from devrobo.robot.wrenches import corrections
 
-SETTLE_PERIODS = 2  # A trajectory may start this late.
 STOP_SECONDS = 1.0
 EASE_SECONDS = 0.1
 
@@ -60,6 +60,7 @@ class Guard:
         self.bias = np.zeros((len(rig.arms), 6))
         self.reading = self.look()
         self.setpoints = self.reading.positions
+        self._commander = Commander(robot, self.reading)
 
     def interrupt(self, reason: DevroboError) -> None:
         """From any thread: end the present motion, and each later one, with this error."""
@@ -99,22 +100,20 @@ class Guard:
         path = trajectory.positions if path is None else path
         if obstruction := self.clearance.obstruction(path, onto if until else None):
             raise unsafe(f"drive {obstruction}", "Check the behaviour against the rig file.")
-        rate, last = self._rig.control_rate, len(planned) - 1
+        commander, met = self._commander, False
         with self._robot.moving() as start:
             self._accept(start)
             self._check_tracking(start.positions, planned[0], "is not at the start of")
             check_start(self._rig, planned[0], self.setpoints, start.positions)
-            time, end = start.time, start.time + trajectory.duration + SETTLE_PERIODS / rate
             with self._stopping_on_error():
-                self._send(trajectory)
-                while time < end:
-                    time, wrenches, positions = self._feel()
-                    self.setpoints = planned[min(round((time - start.time) * rate), last)]
+                commander.begin(trajectory, planned, start)
+                while commander.is_busy:
+                    _, wrenches, positions = self._feel()
+                    self.setpoints = commander.advance(self.reading)
                     self._check_tracking(positions, self.setpoints, "did not follow")
-                    if until and until(wrenches):
-                        self._send(hold(self._rig.joints, self.setpoints, 0))
-                        return True
-        return False
+                    if until and not met and (met := until(wrenches)):
+                        commander.cut_short(self.setpoints, self.reading)
+        return met
 
     def watch(self, done: Callable[[Felt], bool]) -> None:
         """Guard the forces while someone else moves the arms, until `done` says so."""
@@ -129,7 +128,7 @@ class Guard:
         step = (setpoints.clip(rig.lower, rig.upper) - self.setpoints).clip(-stride, stride)
         if step.any() and self.clearance.permits(self.setpoints, self.setpoints + step):
             self.setpoints = self.setpoints + step
-            self._send(hold(rig.joints, self.setpoints, 0))
+            self._commander.hold_at(self.setpoints, self.reading)
 
     def _feel(self) -> Felt:
         self.raise_if_interrupted()
@@ -150,23 +149,19 @@ class Guard:
 
     def _stop(self) -> None:
         """Arms hold where they are, which relieves any force. Hands keep their grip."""
-        self.setpoints = np.where(self._rig.is_arm_joint, self.reading.positions, self.setpoints)
+        grips = self._commander.keeping_grips(self.setpoints)
+        self.setpoints = np.where(self._rig.is_arm_joint, self.reading.positions, grips)
         deadline = self.reading.time + STOP_SECONDS
         # Without readings the one hold already sent is all that can be done.
         with suppress(DevroboError):
             while True:
                 # Again and again: a controller may drop a message.
-                for controller, holding in stop_trajectories(self._rig, self.setpoints).items():
-                    self._robot.send(controller, holding)
+                self._commander.hold(stop_trajectories(self._rig, self.setpoints), self.reading)
                 before = self.reading
                 while self.reading.time - before.time < STILL_SECONDS:
                     self._accept(self._robot.read())
                 if self.reading.is_still_since(before) or self.reading.time > deadline:
                     return
-
-    def _send(self, trajectory: Trajectory) -> None:
-        for controller, joints in self._rig.controllers.items():
-            self._robot.send(controller, trajectory.select(joints))
 
     def _accept(self, reading: Reading) -> Reading:
         positions, wrenches = reading.positions, reading.wrenches.ravel()

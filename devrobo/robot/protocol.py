@@ -1,5 +1,6 @@
 """What every backend offers, and all that a real rig offers: trajectories in, readings out."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -46,4 +47,13 @@ class Robot(Protocol):
         """Wait for the next control period's reading."""
 
     def send(self, controller: str, trajectory: Trajectory) -> None:
-        """Replace a controller's trajectory with this one, starting now."""
+        """Replace a controller's trajectory with this one, without waiting for it.
+
+        A trajectory of one point is a hold, and goes the quickest way. To a gripper, it is a goal.
+        """
+
+    def awaited(self) -> Collection[str]:
+        """The controllers yet to take up their trajectory, and the grippers yet to arrive or stall.
+
+        Raises for one that has rejected or aborted what it was sent, or has left.
+        """

@@ -132,7 +132,7 @@ class Rig(Section):
     @cached_property
     def model(self) -> Description:
         """The expanded description, calibrated and with the fixtures."""
-        robot = ElementTree.fromstring(Description.from_file(self.description).urdf)
+        robot = ElementTree.fromstring(Description.from_file(self.description).grounded().urdf)
         mounts = {child.get("link"): j for j in robot.findall("joint") for child in j.iter("child")}
         bases = {j.get("name"): p.get("link") for j in mounts.values() for p in j.iter("parent")}
         offsets = [(self.camera.frame, self.calibration.camera)] if self.camera else []

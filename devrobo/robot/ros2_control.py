@@ -1,22 +1,28 @@
-"""The `<ros2_control>` tags and the controller parameters that a rig file implies."""
+"""The descriptions, with their `<ros2_control>` tags, that a rig file implies."""
 
 from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
-from typing import Any
+from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from devrobo.errors import BadInputError
+from devrobo.robot import lbr
+from devrobo.robot.description import Description
 from devrobo.robot.gazebo_urdf import add_tags, gazebo_urdf, wrist_sensor
-from devrobo.robot.rig import Rig
+from devrobo.robot.hardware import Component, Hardware, WristSensor
+from devrobo.robot.rig import Arm, JointGroup, Rig
 
-EFFORT_RATE = 1000  # The springs are computed in the controller, and are unstable much below this.
 WRENCH_INTERFACES = [f"{kind}.{axis}" for kind in ("force", "torque") for axis in "xyz"]
+
+
+def plain_urdf(rig: Rig) -> str:
+    """The description as its file has it: whoever attaches to it adds calibration and fixtures."""
+    return Description.from_file(rig.description).urdf
 
 
 def mock_urdf(rig: Rig) -> str:
     """The rig on `mock_components`, which reports each command as reached and feels nothing."""
-    robot = ElementTree.fromstring(rig.model.urdf)
-    robot.append(_system(rig, "mock_components/GenericSystem", "position"))
+    robot = _simulated(rig, plain_urdf(rig), "mock_components/GenericSystem", "position")
     return ElementTree.tostring(robot, encoding="unicode")
 
 
@@ -24,8 +30,7 @@ def gz_control_urdf(
     rig: Rig, controllers: Path, namespace: str, remappings: Iterable[tuple[str, str]]
 ) -> str:
     """The rig on gz_ros2_control, by effort: its position interface does not yield to contact."""
-    robot = ElementTree.fromstring(gazebo_urdf(rig))
-    robot.append(_system(rig, "gz_ros2_control/GazeboSimSystem", "effort"))
+    robot = _simulated(rig, gazebo_urdf(rig), "gz_ros2_control/GazeboSimSystem", "effort")
     plugin = SubElement(
         SubElement(robot, "gazebo"),
         "plugin",
@@ -38,67 +43,103 @@ def gz_control_urdf(
     return ElementTree.tostring(robot, encoding="unicode")
 
 
-def controller_parameters(rig: Rig, by_effort: bool) -> dict[str, dict[str, Any]]:
-    """The parameters of each controller by name, with its `type`."""
-    broadcast = {"update_rate": round(rig.control_rate)}
-    controllers: dict[str, dict[str, Any]] = {
-        "joint_state_broadcaster": {
-            "type": "joint_state_broadcaster/JointStateBroadcaster",
-            **broadcast,
-        }
-    }
+def real_urdf(rig: Rig) -> str:
+    """The rig on the plugins that its file names, and on its description's own for the rest."""
+    robot = ElementTree.fromstring(plain_urdf(rig))
     for name, arm in rig.arms.items():
-        controllers[PurePosixPath(arm.wrench).parent.name] = {
-            "type": "force_torque_sensor_broadcaster/ForceTorqueSensorBroadcaster",
-            "sensor_name": wrist_sensor(name),
-            "frame_id": arm.hand.frame,
-            **broadcast,
-        }
-    stiffness = dict(zip(rig.joints, rig.stiffness.tolist(), strict=True))
-    for name, joints in rig.controllers.items():
-        parameters: dict[str, Any] = {
-            "type": "joint_trajectory_controller/JointTrajectoryController",
-            "joints": joints,
-            "command_interfaces": ["effort" if by_effort else "position"],
-            "state_interfaces": ["position", "velocity"],
-        }
-        if by_effort:
-            # The joints' own damping then resists only the error in velocity.
-            parameters["gains"] = {
-                joint: {
-                    "p": stiffness[joint],
-                    "ff_velocity_scale": rig.model.damping.get(joint, 0.0),
-                }
-                for joint in joints
-            }
-        controllers[PurePosixPath(name).name] = parameters
-    return controllers
+        system = _drive(robot, rig, arm, f"arms.{name}", f"{name}_arm")
+        _drive(robot, rig, arm.hand, f"arms.{name}.hand", f"{name}_hand")
+        if arm.hand.hardware and arm.hand.hardware.wrist:
+            raise BadInputError(f"Move `wrist` from the {name} hand's `hardware` to its arm's.")
+        sensor, hardware = wrist_of(name, arm), arm.hardware or Hardware()
+        if sensor.plugin:
+            block = _block(f"{name}_wrist", sensor.type, sensor)
+            robot.append(block)
+            _add_sensor(block, str(sensor.name))
+        elif hardware.plugin and hardware.plugin != lbr.PLUGIN:
+            _add_parameters(_add_sensor(system, str(sensor.name)), sensor)
+    return ElementTree.tostring(robot, encoding="unicode")
 
 
-def manager_file(rig: Rig, by_effort: bool) -> dict[str, Any]:
-    """The content of a parameter file for the controller manager, in any namespace."""
-    controllers = controller_parameters(rig, by_effort)
-    manager: dict[str, Any] = {"update_rate": EFFORT_RATE if by_effort else round(rig.control_rate)}
-    manager |= {name: {"type": parameters.pop("type")} for name, parameters in controllers.items()}
-    nodes = {"controller_manager": manager, **controllers}
-    return {f"/**/{name}": {"ros__parameters": parameters} for name, parameters in nodes.items()}
+def wrist_of(name: str, arm: Arm) -> WristSensor:
+    """An arm's real wrist sensor, with its name and its frame filled in."""
+    given = (arm.hardware and arm.hardware.wrist) or WristSensor()
+    return given.model_copy(
+        update={"name": given.name or wrist_sensor(name), "frame": given.frame or arm.hand.frame}
+    )
 
 
-def _system(rig: Rig, plugin: str, command: str) -> Element:
-    system = Element("ros2_control", name=rig.name, type="system")
-    add_tags(SubElement(system, "hardware"), plugin=plugin)
-    for name, home in zip(rig.joints, rig.home.tolist(), strict=True):
-        joint = SubElement(system, "joint", name=name)
-        SubElement(joint, "command_interface", name=command)
-        _add_state(joint, "position", home)
-        _add_state(joint, "velocity", 0.0)
+def system_of(robot: Element, joint: str) -> Element | None:
+    """The `<ros2_control>` block that drives a joint."""
+    return robot.find(f"ros2_control/joint[@name='{joint}']/..")
+
+
+def _drive(robot: Element, rig: Rig, group: JointGroup, key: str, name: str) -> Element:
+    hardware, own = group.hardware or Hardware(), system_of(robot, group.joints[0])
+    if own is not None and not hardware.plugin:
+        return own
+    if not hardware.plugin:
+        raise BadInputError(
+            f"The rig {rig.name} names no driver for {key}. Give it `hardware: {{plugin: ...}}`, "
+            "or <ros2_control> tags in the description, or start the drivers yourself and attach "
+            "with `drivers:=false` or `--no-drivers`. docs/drivers.md has examples."
+        )
+    if own is not None:
+        raise BadInputError(
+            f"{key} has both `hardware.plugin` and the description's <ros2_control> block "
+            f"{own.get('name')!r}. Remove one of them."
+        )
+    if hardware.plugin == lbr.PLUGIN:
+        system = lbr.lbr_system(group, hardware.parameters)
+    else:
+        system = _block(name, hardware.type, hardware)
+        _add_joints(system, rig, group.joints, "position", hardware.states)
+    robot.append(system)
+    return system
+
+
+def _simulated(rig: Rig, urdf: str, plugin: str, command: str) -> Element:
+    robot = ElementTree.fromstring(urdf)
+    for real in robot.findall("ros2_control"):  # They would reach for the real robot.
+        robot.remove(real)
+    system = _block(rig.name, "system", Component(plugin=plugin))
+    _add_joints(system, rig, rig.joints, command, Hardware().states)
     for name in rig.model.mimics:
         _add_state(SubElement(system, "joint", name=name), "position", 0.0)
     for arm in rig.arms:
-        sensor = SubElement(system, "sensor", name=wrist_sensor(arm))
-        for interface in WRENCH_INTERFACES:
-            _add_state(sensor, interface, 0.0)
-    return system
+        _add_sensor(system, wrist_sensor(arm))
+    robot.append(system)
+    return robot
+
+
+def _block(name: str, kind: str, component: Component) -> Element:
+    block = Element("ros2_control", name=name, type=kind)
+    _add_parameters(add_tags(SubElement(block, "hardware"), plugin=component.plugin), component)
+    return block
+
+
+def _add_parameters(parent: Element, component: Component) -> None:
+    for name, value in component.parameters.items():
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        SubElement(parent, "param", name=name).text = text
+
+
+def _add_joints(
+    system: Element, rig: Rig, joints: list[str], command: str, states: list[str]
+) -> None:
+    home = dict(zip(rig.joints, rig.home.tolist(), strict=True))
+    for name in joints:
+        joint = SubElement(system, "joint", name=name)
+        SubElement(joint, "command_interface", name=command)
+        for state in states:
+            _add_state(joint, state, home[name] if state == "position" else 0.0)
+
+
+def _add_sensor(system: Element, name: str) -> Element:
+    sensor = SubElement(system, "sensor", name=name)
+    for interface in WRENCH_INTERFACES:
+        _add_state(sensor, interface, 0.0)
+    return sensor
 
 
 def _add_state(parent: Element, name: str, initial: float) -> None:

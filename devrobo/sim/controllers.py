@@ -1,4 +1,4 @@
-"""The simulators' stand-in for ros2_control's joint trajectory controllers."""
+"""The simulators' stand-in for ros2_control's controllers."""
 
 from itertools import pairwise
 
@@ -6,15 +6,22 @@ import numpy as np
 
 from devrobo.arrays import Array
 from devrobo.errors import BadInputError
+from devrobo.robot.grippers import gripper_hands
+from devrobo.robot.protocol import Reading
 from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory
+from devrobo.sim.gripper import SimulatedGripper
 
 END_VELOCITY_TOLERANCE = 1.2e-7
 HORIZON = 200  # Periods sampled at a time.
 
 
 class Controllers:
-    """Follows one trajectory for each controller. Like the real ones, it checks no limits."""
+    """Follows one trajectory for each controller. Like the real ones, it checks no limits.
+
+    Attributes:
+        grippers: By controller, those that take a trajectory's last point as their goal.
+    """
 
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
@@ -26,17 +33,28 @@ class Controllers:
         self._setpoints = np.tile(rig.home, (HORIZON, 1))
         self._velocities = np.zeros_like(self._setpoints)
         self._tick = 0
+        self.grippers = {h.controller: SimulatedGripper(rig, h) for h in gripper_hands(rig)}
 
-    def command(self, controller: str, trajectory: Trajectory, measured: Array) -> None:
+    def command(self, controller: str, trajectory: Trajectory, reading: Reading) -> None:
         """Start a trajectory now. An invalid one raises, and the old motion goes on."""
         joints = self._rig.controllers[controller]
         _validate(trajectory, joints)
+        if gripper := self.grippers.get(controller):
+            gripper.aim(trajectory.positions.item(-1), reading)
+            return
         if trajectory.joints != joints:
             trajectory = trajectory.select(joints)
         if trajectory.times[0] > 0:
-            trajectory = _start_from(measured[self._columns[controller]], trajectory)
+            trajectory = _start_from(reading.positions[self._columns[controller]], trajectory)
         self._running[controller] = self._tick, trajectory
         self._sample(controller)
+
+    def is_following(self, controller: str) -> bool:
+        """Whether a controller's trajectory has yet to end."""
+        if controller not in self._running:
+            return False
+        start, trajectory = self._running[controller]
+        return (self._tick - start) * self._rig.period < trajectory.duration
 
     def update(self) -> tuple[Array, Array]:
         """Setpoints and velocities for the next period."""
@@ -45,7 +63,10 @@ class Controllers:
             for controller in self._running:
                 self._sample(controller)
         self._tick += 1
-        return self._setpoints[row], self._velocities[row]
+        setpoints, velocities = self._setpoints[row], self._velocities[row]
+        for gripper in self.grippers.values():
+            setpoints[gripper.column], velocities[gripper.column] = gripper.update()
+        return setpoints, velocities
 
     def _sample(self, controller: str) -> None:
         start, trajectory = self._running[controller]

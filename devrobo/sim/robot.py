@@ -1,6 +1,6 @@
 """A simulated rig: physics behind controllers and imperfect sensors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -25,7 +25,7 @@ class SimulatedRobot:
         self.rig = rig
         self.onlookers: list[Callable[[Reading], None]] = []
         self._physics = physics
-        self._controllers = Controllers(rig)
+        self.controllers = Controllers(rig)
         self._errors = sensor_errors(rig, random)
         self._distortions = distortions(rig.as_built)
         self._period = rig.period
@@ -39,17 +39,23 @@ class SimulatedRobot:
 
     def read(self) -> Reading:
         """Simulate one control period."""
-        positions, wrenches = self._physics.step(*self._controllers.update())
+        positions, wrenches = self._physics.step(*self.controllers.update())
         position_error, wrench_error = next(self._errors)
         wrenches = wrenches + wrench_error  # Noise enters before a dead band.
         for distort in self._distortions:
             wrenches = distort(positions, wrenches)
         self._ticks += 1
         self.latest = Reading(self._ticks * self._period, positions + position_error, wrenches)
+        for gripper in self.controllers.grippers.values():
+            gripper.observe(self.latest)
         for onlooker in self.onlookers:
             onlooker(self.latest)
         return self.latest
 
     def send(self, controller: str, trajectory: Trajectory) -> None:
         """Replace a controller's trajectory with this one, starting now."""
-        self._controllers.command(controller, trajectory, self.latest.positions)
+        self.controllers.command(controller, trajectory, self.latest)
+
+    def awaited(self) -> Collection[str]:
+        """The grippers that have yet to arrive or stall."""
+        return [name for name, gripper in self.controllers.grippers.items() if gripper.is_under_way]
