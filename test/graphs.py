@@ -4,6 +4,8 @@ import itertools
 import json
 import os
 import re
+import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -12,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 import yaml
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
@@ -20,8 +23,10 @@ from sensor_msgs.msg import JointState
 
 from devrobo.cell import Cell
 from devrobo.config import find_config, merged
+from devrobo.resources import share_directory
 from devrobo_nodes.client import Client, shared_context
 from devrobo_nodes.conversions import to_seconds
+from devrobo_nodes.discovery import is_claimed
 from devrobo_nodes.graph import describe
 from devrobo_nodes.specs import Graph
 from devrobo_nodes.streams import newest
@@ -167,3 +172,21 @@ def attached(folder, changes=None, base="lwr4"):
         drivers.witness.joints(0)
         with running(real, drivers.graph.namespace, files=folder, drivers=False) as cell:
             yield cell, drivers
+
+
+@contextmanager
+def launched(**arguments):
+    """The launch file in a new namespace, which it yields, on upstream's controller manager."""
+    if not shutil.which("ros2"):
+        pytest.skip("needs `ros2 launch` and ros2_control, which only a ROS install has")
+    namespace = new_namespace()
+    words = [f"{name}:={value}" for name, value in (arguments | {"namespace": namespace}).items()]
+    file = share_directory() / "launch/bringup.launch.py"
+    with subprocess.Popen(["ros2", "launch", "--noninteractive", file, *words]) as process:
+        try:
+            with Client(namespace) as client:
+                wait_until(lambda: is_claimed(namespace))
+                client.status()
+            yield namespace
+        finally:
+            process.send_signal(signal.SIGINT)

@@ -3,6 +3,8 @@
 import threading
 import time
 from contextlib import closing
+from xml.etree import ElementTree
+from xml.etree.ElementTree import SubElement
 
 import numpy as np
 import pytest
@@ -13,16 +15,18 @@ from trajectory_msgs.msg import JointTrajectory
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
+from devrobo.robot.rig import Rig
 from devrobo_nodes.conversions import floats, to_stamp
 from devrobo_nodes.ros_robot import RosRobot
 from devrobo_nodes.streams import Stream
 
 
 class FrozenDriver:
-    """A robot that stays at home whatever it is told, and lists its joints in its own order."""
+    """A robot that stays at home whatever it is told, with its joints shuffled and no velocities."""
 
     def __init__(self, node, rig):
         self.rig, self.force, self.positions = rig, 0.0, rig.home.copy()
+        self.frames, self.wrench_clock = {}, 0.0
         self.has_wrenches = self.has_joints = True
         self.commands = {
             name: Stream(node, JointTrajectory, f"sim/{name}/joint_trajectory", 100)
@@ -30,7 +34,7 @@ class FrozenDriver:
         }
         self._joints = node.create_publisher(JointState, f"sim/{rig.joint_states}", 10)
         self._wrenches = [
-            node.create_publisher(WrenchStamped, f"sim/{arm.wrench}", 10)
+            (node.create_publisher(WrenchStamped, f"sim/{arm.wrench}", 10), arm.hand.frame)
             for arm in rig.arms.values()
         ]
         self._done = threading.Event()
@@ -51,10 +55,11 @@ class FrozenDriver:
             ticks += 1
             joints = JointState(name=names, position=floats([9, *self.positions[order]]))
             wrench = WrenchStamped()
-            joints.header.stamp = wrench.header.stamp = to_stamp(1e9 + ticks * self.rig.period)
+            joints.header.stamp = to_stamp(1e9 + ticks * self.rig.period)
             wrench.wrench.force.z = self.force
-            for publisher, arm in zip(self._wrenches * self.has_wrenches, self.rig.arms.values()):
-                wrench.header.frame_id = arm.hand.frame
+            wrench.header.stamp = to_stamp(1e9 + ticks * self.rig.period + self.wrench_clock)
+            for publisher, frame in self._wrenches * self.has_wrenches:
+                wrench.header.frame_id = self.frames.get(frame, frame)
                 publisher.publish(wrench)
             if self.has_joints:
                 self._joints.publish(joints)
@@ -92,6 +97,9 @@ def test_a_bias_is_tared_away_and_a_load_is_not(cell):
         ({"has_wrenches": False}, ErrorCode.SENSOR_FAULT, "left_wrench_broadcaster/wrench"),
         ({"has_joints": False}, ErrorCode.SENSOR_FAULT, "sim/joint_states"),
         ({"force": 61.0}, ErrorCode.EXCESS_FORCE, "left wrist felt 61 N"),
+        ({"wrench_clock": -5}, ErrorCode.SENSOR_FAULT, "stamps lag"),
+        ({"frames": {"left_sdh_palm_link": "world"}}, ErrorCode.SENSOR_FAULT, "frame 'world'"),
+        ({"frames": {"left_sdh_palm_link": ""}}, ErrorCode.SENSOR_FAULT, "no link fixed to"),
         ({}, ErrorCode.CONTROLLER_FAULT, "did not follow"),
     ],
 )
@@ -112,6 +120,33 @@ def test_a_defect_in_mid_motion_is_named_and_the_arms_are_held(cell, rig, defect
     time.sleep(0.1)
     [holding] = driver.last_command("left_arm_controller")
     assert [list(point.positions) for point in holding.points] == [rig.arm("left").home]
+
+
+def test_a_wrench_whose_clock_is_ahead_is_still_felt_at_once(cell):
+    driver, arms = cell
+    driver.wrench_clock = 60.0
+    arms.wait(0.1)
+    driver.force = 9.0
+    arms.wait(0.1)
+    assert arms.guard.reading.wrenches[0, 2] == 9.0
+
+
+def test_a_wrench_in_another_frame_of_the_wrist_is_moved_into_the_hands(tmp_path):
+    urdf = ElementTree.fromstring(Rig.load().model.urdf)
+    SubElement(urdf, "link", name="sensor")
+    mount = SubElement(urdf, "joint", name="sensor_joint", type="fixed")
+    SubElement(mount, "parent", link="left_sdh_palm_link")
+    SubElement(mount, "child", link="sensor")
+    SubElement(mount, "origin", xyz="0 0 -0.1", rpy=f"0 {np.pi / 2} 0")  # Its z is the hand's x.
+    ElementTree.ElementTree(urdf).write(tmp_path / "cell.urdf")
+    rig = Rig.load(description=tmp_path / "cell.urdf")
+
+    with Witness(new_namespace()) as witness, closing(FrozenDriver(witness.node, rig)) as driver:
+        driver.frames, driver.force = {"left_sdh_palm_link": "sensor"}, 10.0
+        robot = RosRobot(witness.node, rig, "mujoco")
+        robot.connect(30)
+        felt = Arms(robot).guard.look().wrenches
+    assert np.allclose(felt, [[10, 0, 0, 0, -1, 0], [0, 0, 10, 0, 0, 0]], atol=1e-4)
 
 
 def test_an_absent_driver_is_named(rig):

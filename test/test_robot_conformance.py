@@ -1,45 +1,91 @@
-"""What behaviours may rely on from any `Robot`: both engines, in one process and behind topics."""
+"""What behaviours may rely on from any `Robot`: each rig and engine, in process and over ROS."""
 
+import shutil
 import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from graphs import running
+from graphs import Witness, launched, new_namespace, rig_file, running, wait_until
 
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
+from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory
 from devrobo.scenarios.book.hands import UP
 from devrobo.sim.startup import simulate
+from devrobo.skills.scenario import Scenario
 from devrobo_nodes.ros_robot import RosRobot
 
-GAZEBO = pytest.mark.gazebo
+GAZEBO, LONG = pytest.mark.gazebo, pytest.mark.long
+UPSTREAM = [f"mock {rig} {way}" for rig in ("lwr4", "iiwa14") for way in ("topics", "actions")]
+BOTH_ARMS = {"controller": "arms_controller"}
 
 
 @pytest.fixture(
     scope="module",
     params=[
-        "mujoco library",
-        "mujoco topics",
-        pytest.param("gazebo library", marks=GAZEBO),
-        pytest.param("gazebo topics", marks=GAZEBO),
+        "mujoco lwr4 library",
+        "mujoco lwr4 topics",
+        "mujoco iiwa14 library",
+        pytest.param("mujoco lwr4 actions", marks=LONG),
+        pytest.param("mujoco iiwa14 actions", marks=LONG),
+        pytest.param("gazebo lwr4 library", marks=GAZEBO),
+        pytest.param("gazebo lwr4 topics", marks=GAZEBO),
+        *UPSTREAM * bool(shutil.which("ros2")),
     ],
 )
-def robot(request, tmp_path_factory):
-    backend, way = request.param.split()
-    cell = Cell(backend, memory=tmp_path_factory.mktemp("memory"))
+def setting(request):
+    return request.param.split()
+
+
+@pytest.fixture(scope="module")
+def robot(setting, tmp_path_factory):
+    (backend, name, way), folder = setting, tmp_path_factory.mktemp("cell")
+    changes = {"simulated": {"actions": way == "actions"}}
+    if setting == ["mujoco", "lwr4", "actions"]:
+        changes["arms"] = {"left": BOTH_ARMS, "right": BOTH_ARMS}
+    cell = Cell(backend, rig_file(folder, changes, name), memory=folder / "memory")
     if way == "library":
         with simulate(cell) as simulation:
             simulation.partner.place("spine_right")
             yield simulation.robot
+    elif backend == "mock":
+        # From a namespace of its own, where the idle executor's heartbeat does not mix with ours.
+        with (
+            launched(backend=backend, rig=name, memory=cell.memory) as namespace,
+            Witness(new_namespace()) as witness,
+        ):
+            rig = Rig.load(rig_file(folder, changes, name, prefix=f"{namespace}/sim/"))
+            yield connected(RosRobot(witness.node, rig, "real"), way)
     else:
         with running(cell, only=["simulator"]) as graph:
             graph.client.place("spine_right")
-            robot = RosRobot(graph.witness.node, cell.rig, backend)
-            robot.connect(60)
-            yield robot
+            yield connected(RosRobot(graph.witness.node, cell.rig, backend), way)
+
+
+def connected(robot, way):
+    robot.connect(60)
+    for arm in robot.rig.arms.values():
+        for group in [arm] if arm.hand.gripper else [arm, arm.hand]:
+            action = robot.controllers[group.controller].action
+            if way == "actions":
+                wait_until(action.is_served)
+            else:
+                action.is_served = lambda: False  # Upstream's controller always offers it.
+    return robot
+
+
+@pytest.fixture
+def scenario(robot):
+    return Scenario.load("book", robot.rig.name)
+
+
+@pytest.fixture
+def contact(setting):
+    if setting[0] == "mock":
+        pytest.skip("needs contact, and mock_components feel nothing")
 
 
 @pytest.fixture
@@ -114,15 +160,19 @@ def touch_book_from_above(arms):
     return replace(over, position=arms.pose("right").position)
 
 
+@pytest.mark.usefixtures("contact")
 def test_contact_ends_a_guarded_touch_and_an_offset_sets_the_force(arms):
     contact = touch_book_from_above(arms)
-    assert 0.036 < contact.position[2] - arms.rig.arm("right").hand.tip_radius + 0.001 < 0.046
+    hand = arms.rig.arm("right").hand
+    lowest = min(arms.pose("right", tip).position[2] for tip in hand.tips)
+    assert 0.036 < lowest - hand.tip_radius + 0.001 < 0.046
 
     arms.move({"right": contact.pressing(-15 * UP)})
     arms.wait(0.2)
     assert arms.feel("right")[2] == pytest.approx(15, abs=4)
 
 
+@pytest.mark.usefixtures("contact")
 def test_contact_is_felt_as_soon_by_a_slow_reader_as_by_a_quick_one(
     robot, arms, scenario, monkeypatch
 ):
@@ -134,7 +184,8 @@ def test_contact_is_felt_as_soon_by_a_slow_reader_as_by_a_quick_one(
         return np.abs(trace().wrenches[:, 8]).max()
 
     def slow_read():
-        time.sleep(0.015)  # Slower than real time, as on a machine that is overloaded.
+        if arms.pose("right").position[2] < 0.065:
+            time.sleep(0.015)  # Slower than real time, as on a machine that is overloaded.
         return read()
 
     quick, read = overshoot(), robot.read
@@ -142,6 +193,7 @@ def test_contact_is_felt_as_soon_by_a_slow_reader_as_by_a_quick_one(
     assert overshoot() == pytest.approx(quick, abs=6)
 
 
+@pytest.mark.usefixtures("contact")
 def test_excess_contact_force_stops_the_arm_and_relieves_it(arms):
     contact = touch_book_from_above(arms)
     crushing = contact.shifted(-0.025 * UP).pressing(-arms.rig.limits.force * UP)
@@ -179,7 +231,6 @@ def test_an_interrupt_stops_the_arm_short(robot, arms, monkeypatch):
     ("offset", "expected"),
     [
         ([0, 0, -0.2], "table"),
-        ([0, 0.33, 0], "left_"),
         ([1, 0, 0], "cannot reach"),
         ([np.nan, 0, 0], "not finite"),
     ],
@@ -188,6 +239,11 @@ def test_an_unsafe_motion_is_never_started(robot, arms, offset, expected):
     target = arms.pose("right").shifted(offset)
     assert expected in failure(ErrorCode.UNSAFE_MOTION, arms.move, {"right": target})
     assert np.allclose(arms.guard.look().positions, robot.rig.home, atol=0.01)
+
+
+def test_one_hand_is_never_sent_into_the_other(arms):
+    target = replace(arms.pose("right"), position=arms.pose("left").position)
+    assert "left_" in failure(ErrorCode.UNSAFE_MOTION, arms.move, {"right": target})
 
 
 def test_a_trajectory_that_starts_elsewhere_is_never_sent(robot, arms):
