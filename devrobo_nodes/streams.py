@@ -60,17 +60,17 @@ class Caller:
 
     def __init__(self, node: Node, kind: Any, name: str) -> None:
         self._kind = kind
-        self._client = node.create_client(kind, name, callback_group=_NeverExecuted())
+        self._client: Any = node.create_client(kind, name, callback_group=_NeverExecuted())
         self._handle = self._client.handle
 
     def is_served(self) -> bool:
         """Whether the service is there."""
-        return self._client.service_is_ready()
+        return bool(self._client.service_is_ready())
 
     def call(self, **fields: Any) -> int:
         """Send a request, and give its number."""
         with self._handle:
-            return self._handle.send_request(self._kind.Request(**fields))
+            return int(self._handle.send_request(self._kind.Request(**fields)))
 
     def replies(self) -> Iterator[tuple[int, Any]]:
         """Those that have come, each with the number of its request."""
@@ -87,7 +87,7 @@ class Answerer:
 
     def __init__(self, node: Node, kind: Any, name: str) -> None:
         self._kind = kind
-        self._service = node.create_service(
+        self._service: Any = node.create_service(
             kind, name, lambda _, reply: reply, callback_group=_NeverExecuted()
         )
         self._handle = self._service.handle

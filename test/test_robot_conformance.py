@@ -241,9 +241,10 @@ def test_an_unsafe_motion_is_never_started(robot, arms, offset, expected):
     assert np.allclose(arms.guard.look().positions, robot.rig.home, atol=0.01)
 
 
-def test_one_hand_is_never_sent_into_the_other(arms):
-    target = replace(arms.pose("right"), position=arms.pose("left").position)
-    assert "left_" in failure(ErrorCode.UNSAFE_MOTION, arms.move, {"right": target})
+def test_the_hands_are_never_sent_into_each_other(arms):
+    middle = (arms.pose("left").position + arms.pose("right").position) / 2
+    targets = {arm: replace(arms.pose(arm), position=middle) for arm in arms.rig.arms}
+    assert "left_" in failure(ErrorCode.UNSAFE_MOTION, arms.move, targets)
 
 
 def test_a_trajectory_that_starts_elsewhere_is_never_sent(robot, arms):

@@ -27,7 +27,7 @@ def goals_along(planned: Array) -> Array:
     steps = np.diff(planned)
     directions = np.sign(steps) * (abs(steps) > ROUNDING)
     ends = np.append(np.flatnonzero(np.diff(directions)) + 1, len(steps))
-    return planned[ends[np.searchsorted(ends[:-1], np.arange(len(planned)), side="right")]]
+    return planned.take(ends[np.searchsorted(ends[:-1], np.arange(len(planned)), side="right")])
 
 
 class Fingers:
