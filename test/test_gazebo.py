@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from devrobo.robot.kinematics import Kinematics
+from devrobo.sim.gazebo.remote import RemoteWorld
 from devrobo.sim.items import Item, ObjectState
 from devrobo.sim.simulation import open_physics
+from devrobo.skills.scenario import Scenario
 
 pytestmark = pytest.mark.gazebo
 
@@ -107,6 +109,19 @@ def test_each_placement_brings_the_new_specimen_at_rest(gazebo, rig, scenario):
     gazebo.put({})
     assert not gazebo.object_states()
     assert gazebo.depth()[120, 160] == pytest.approx(1, abs=1e-3)
+
+
+def test_objects_are_laid_from_outside_with_their_joints_set(gazebo, rig, monkeypatch):
+    monkeypatch.setenv("GZ_PARTITION", gazebo.server.partition)
+    drawer, block = Scenario.load("drawer").objects.values()
+    pulled_out = ObjectState(MIDDLE + np.array([0, 0.1, 0]), joints={"slide": 0.2})
+    world = RemoteWorld("lab")
+    cabinet = {"drawer": Item(drawer.typical, pulled_out, fixed=True)}
+    filling = {"block": Item(block.typical, ObjectState(MIDDLE + np.array([0, 0, 0.02])))}
+    for items, height in ((cabinet | filling, 0.06), (cabinet, 0.02), ({}, 0)):
+        world.put(items)
+        hold(gazebo, rig.home, 20)
+        assert gazebo.depth()[120, 160] == pytest.approx(1 - height, abs=2e-3)
 
 
 def test_time_passes_only_in_step(gazebo, rig, book):

@@ -21,7 +21,7 @@ FAILURES = (
     ErrorCode.EXCESS_FORCE,
     ErrorCode.UNSAFE_MOTION,
 )
-TYPICAL_ACTIONS = 4  # Sense, prepare, sense, attempt: the performance that shows the most.
+SHOWN_QUANTILE = 0.75  # By robot actions: a start that needed preparing, but no rare detour.
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,8 @@ def _try(stage: Stage, skill: str, states: list[str], title: str) -> tuple[list[
                 raise error_for(ending.code, ending.message)
             verdict = stage.judge(skill)
             trials.append(Trial(state, verdict.success, ending.success, ending.robot_actions))
-            films[verdict.success, -abs(ending.robot_actions - TYPICAL_ACTIONS)] = verdict.film
+            films[verdict.success, ending.robot_actions] = verdict.film
             show(f"{state}: {'success' if verdict.success else ending.code.name.lower()}", count)
-    return trials, films[max(films)]
+    best = any(trial.success for trial in trials)
+    counts = [trial.robot_actions for trial in trials if trial.success == best]
+    return trials, films[best, int(np.quantile(counts, SHOWN_QUANTILE, method="higher"))]

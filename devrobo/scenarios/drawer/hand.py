@@ -1,0 +1,66 @@
+"""The one hand that does all the work, and what it knows of the place."""
+
+from math import pi
+
+import numpy as np
+from pydantic import PositiveFloat
+
+from devrobo.arrays import Array
+from devrobo.config import Section, Vector
+from devrobo.robot.arms import Arms
+from devrobo.robot.paths import Target
+from devrobo.robot.rotations import from_rpy
+
+ARM = "right"
+UP = np.array([0.0, 0.0, 1.0])
+INWARD = np.array([0.0, 1.0, 0.0])  # The way in which the drawer closes.
+DOWN_SPEED = 0.05
+DROP_SHARE = 0.61  # Of the travel. A hand that far out misses the handle, whether in or out.
+
+
+class Workplace(Section):
+    """Roughly where things are. The drawer is then found by touch, and the block by sight.
+
+    Attributes:
+        front: On the table, under the middle of the cabinet's face.
+        shelf: On the table, where the block waits.
+        travel: How far the drawer comes out.
+        floor: The height of the drawer's floor.
+        clear_height: Where the fingertips, and a block in them, pass over everything.
+    """
+
+    front: Vector
+    shelf: Vector
+    travel: PositiveFloat
+    floor: PositiveFloat
+    clear_height: PositiveFloat
+
+    @property
+    def drop(self) -> Array:
+        """On the table, under the spot of the open drawer where the block belongs."""
+        return np.asarray(self.front - DROP_SHARE * self.travel * INWARD)
+
+    def above(self, target: Target) -> Target:
+        """The same at the clear height."""
+        return target.shifted((self.front[2] + self.clear_height - target.position[2]) * UP)
+
+
+def downward(heading: float) -> Array:
+    """A hand that points down, with its fingers at this heading from its thumb."""
+    return from_rpy([pi, 0, heading])
+
+
+FACING_CABINET, FACING_AHEAD = downward(pi / 2), downward(0)
+
+
+def tip_radius(arms: Arms) -> float:
+    """Of the hand's fingertips."""
+    return arms.rig.arm(ARM).hand.tip_radius
+
+
+def gap(arms: Arms, joints: Array | None = None) -> float:
+    """The room between the thumb and the fingers: as measured, or at these joint positions."""
+    joints = arms.guard.reading.positions if joints is None else joints
+    fingers, axes = arms.kinematics.pose(joints, ARM, "fingers")
+    thumb, _ = arms.kinematics.pose(joints, ARM, "thumb")
+    return float((fingers - thumb) @ axes[:, 0] - 2 * tip_radius(arms))
