@@ -1,11 +1,13 @@
-"""The `environment_model` node: what behaviours do to states, and paths between them."""
+"""The `environment_model` node: what behaviours do to states, and what the robot can do."""
 
 from functools import cached_property
 
 from devrobo.errors import UnknownNameError
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.replay import RememberedModel
-from devrobo_msgs.srv import FindPath, GetKnowledge
+from devrobo.report.summary import summarise
+from devrobo_msgs.msg import SkillInfo
+from devrobo_msgs.srv import FindPath, GetKnowledge, ListSkills
 from devrobo_nodes import names
 from devrobo_nodes.conversions import floats
 from devrobo_nodes.node import DevroboNode
@@ -20,6 +22,7 @@ class EnvironmentModelNode(DevroboNode):
         self._folder = self.memory_folder()
         self.serve(GetKnowledge, names.GET_KNOWLEDGE, self._tell)
         self.serve(FindPath, names.FIND_PATH, self._find_path)
+        self.serve(ListSkills, names.LIST_SKILLS, self._list_skills)
 
     @cached_property
     def _memory(self) -> MemoryReader:
@@ -47,6 +50,25 @@ class EnvironmentModelNode(DevroboNode):
         )
 
     def _find_path(self, request: FindPath.Request) -> FindPath.Response:
-        any_skill = next(iter(self._memory.catalogue().skills))  # They share the transitions.
-        path = self._model.knowledge(any_skill).path(request.start, request.goal)
+        paths = [
+            self._model.knowledge(skill).path(request.start, request.goal)
+            for skill in self._memory.catalogue().skills
+        ]
+        path = max(paths, key=lambda path: path.confidence)
         return FindPath.Response(behaviours=list(path.behaviours), confidence=path.confidence)
+
+    def _list_skills(self, _: ListSkills.Request) -> ListSkills.Response:
+        summary = summarise(self._memory, self._model)
+        skills = [
+            SkillInfo(
+                name=name,
+                trained=skill.trained,
+                finished=skill.finished,
+                expected_success=skill.expected_success or 0.0,
+                performances=skill.performances,
+                successes=skill.successes,
+            )
+            for name, skill in summary.skills.items()
+        ]
+        behaviours = [*self._memory.catalogue().behaviours, *summary.compositions]
+        return ListSkills.Response(skills=skills, behaviours=behaviours)

@@ -17,8 +17,8 @@ from devrobo.robot.trace import Trace
 FORMAT_VERSION = 1
 LOG_FILE = "experience.sqlite"
 
-TraceRole = Literal["whole", "haptic"]
-"""The whole of an action, or the part that a sensing action handed to the estimator."""
+TraceRole = Literal["whole", "haptic", "basic"]
+"""The whole of an action; what a sensing action handed to the estimator; a basic behaviour."""
 
 _COLUMNS = "id, episode, purpose, kind, name, version, prepared, seconds, reading, success, error"
 
@@ -60,27 +60,72 @@ class MemoryReader:
         query = f"SELECT {_COLUMNS} FROM actions WHERE id > :after {chosen} ORDER BY id"
         return [_action(*row) for row in self._rows(query, {"after": after, "purpose": purpose})]
 
+    def latest(self, count: int, kind: Kind | None = None) -> list[Action]:
+        """The last few actions, perhaps of one kind, in order."""
+        query = f"SELECT {_COLUMNS} FROM actions WHERE kind = coalesce(?, kind) ORDER BY id DESC"
+        return [_action(*row) for row in self._rows(f"{query} LIMIT ?", [kind, count])][::-1]
+
     def count(self, purpose: Purpose) -> int:
-        """How many actions were begun for a purpose, failed ones included."""
-        return int(self._rows("SELECT count(*) FROM actions WHERE purpose = ?", [purpose])[0][0])
+        """How many robot actions were begun for a purpose, failed ones included."""
+        imported = f"purpose = '{Purpose.SAMPLE}' AND seconds IS 0 AND error IS NULL"
+        query = f"SELECT count(*) FROM actions WHERE purpose = ? AND kind != ? AND NOT ({imported})"
+        return int(self._rows(query, [purpose, Kind.SKILL])[0][0])
 
     def spent_learning(self) -> int:
-        """The robot actions of learning: haptic samples and play."""
-        return self.count(Purpose.SAMPLE) + self.count(Purpose.PLAY)
+        """The robot actions of learning: all but performances."""
+        return sum(self.count(purpose) for purpose in Purpose if purpose is not Purpose.PERFORM)
 
     def has_played(self, skill: str) -> bool:
         """Whether the skill, as it now is, has been attempted in play."""
-        query = """SELECT 1 FROM actions WHERE purpose = ? AND kind = ? AND name = ?
-                   AND version = ? AND success IS NOT NULL LIMIT 1"""
-        version = self.catalogue().version(Kind.ATTEMPT, skill)
-        return bool(self._rows(query, [Purpose.PLAY, Kind.ATTEMPT, skill, version]))
+        return bool(self._attempts("1", skill, Purpose.PLAY, "LIMIT 1"))
+
+    def is_trained(self, skill: str) -> bool:
+        """Whether a performance can do more than run the basic behaviour."""
+        return bool(self.sensing()) and self.has_played(skill)
+
+    def performances(self, skill: str) -> tuple[int, int]:
+        """How often the skill, as it now is, was attempted outside play, and how often it held."""
+        [(count, successes)] = self._attempts("count(*), total(success)", skill, Purpose.PERFORM)
+        return count, int(successes)
+
+    def has_failed_since_play(self, skill: str) -> bool:
+        """Whether a performance has failed since the skill was last attempted in play."""
+        [[played]] = self._attempts("max(id)", skill, Purpose.PLAY)
+        [[failed]] = self._attempts("max(id)", skill, Purpose.PERFORM, "AND NOT success")
+        return bool(played and failed and failed > played)
+
+    def method(self, skill: str) -> str | None:
+        """How a skill was last played with."""
+        methods: dict[str, str] = self._fact("methods") or {}
+        return methods.get(skill)
+
+    def compositions(self) -> dict[str, list[str]]:
+        """The steps of each behaviour that the robot has composed, unless one has changed since."""
+        catalogue = self.catalogue()
+        versions = catalogue.behaviours | catalogue.skills
+        return {
+            name: [step for step, _ in steps]
+            for name, steps in (self._fact("compositions") or {}).items()
+            if name not in versions and all(versions.get(step) == was for step, was in steps)
+        }
 
     def trace(self, action: int, role: TraceRole) -> Trace:
-        """One of a finished action's traces."""
+        """One of a finished action's traces. That of a basic behaviour has joint positions."""
         query = "SELECT start, samples FROM traces WHERE action = ? AND role = ?"
-        [(start, samples)] = self._rows(query, [action, role])
+        if not (rows := self._rows(query, [action, role])):
+            raise BadInputError(f"Action {action} in {self.folder} has no {role} trace.")
+        [(start, samples)] = rows
         table = np.load(io.BytesIO(samples), allow_pickle=False).astype(float)
-        return Trace(start + table[:, 0], table[:, 1:])
+        if role != "basic":
+            return Trace(start + table[:, 0], table[:, 1:])
+        wrenches, positions = np.hsplit(table[:, 1:], [6 * len(self.catalogue().arms)])
+        return Trace(start + table[:, 0], wrenches, positions)
+
+    def _attempts(self, columns: str, skill: str, purpose: Purpose, rest: str = "") -> list[Any]:
+        query = f"""SELECT {columns} FROM actions WHERE purpose = ? AND kind = ? AND name = ?
+                    AND version = ? AND success IS NOT NULL AND error IS NULL {rest}"""
+        version = self.catalogue().version(Kind.ATTEMPT, skill)
+        return self._rows(query, [purpose, Kind.ATTEMPT, skill, version])
 
     def _connect(self, mode: str) -> None:
         with self._translating_errors():

@@ -1,30 +1,40 @@
 """What a memory holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from devrobo.robot.trace import Trace
 
 
 class Kind(StrEnum):
-    """The three kinds of robot action."""
+    """The three kinds of robot action, and a skill used as a behaviour, whose actions follow it."""
 
     SENSE = "sense"
     RUN = "run"
     ATTEMPT = "attempt"
+    SKILL = "skill"
 
 
 class Purpose(StrEnum):
-    """Why an action was taken. Performances are on record, but teach nothing."""
+    """Why an action was taken. Samples and play teach; the rest is only on record.
+
+    `PREPARE` is what learning spends on the way: on resetting the scene, and inside nested skills.
+    """
 
     SAMPLE = "sample"
     PLAY = "play"
+    PREPARE = "prepare"
     PERFORM = "perform"
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    """Where a memory's experience comes from, and the present version of each action by name."""
+    """Where a memory's experience comes from, and the present version of each action by name.
+
+    Attributes:
+        uses: For each skill, the skills that are among its preparatory behaviours.
+        retractions: How often experience was forgotten. Like any change here, it rebuilds models.
+    """
 
     scenario: str
     rig: str
@@ -34,11 +44,20 @@ class Catalogue:
     sensing: dict[str, str]
     behaviours: dict[str, str]
     skills: dict[str, str]
+    uses: dict[str, list[str]] = field(default_factory=dict)
+    retractions: int = 0
+
+    def preparations(self, skill: str | None = None) -> list[str]:
+        """The behaviours and skills that prepare one skill, or any."""
+        used = {
+            name for user, names in self.uses.items() if skill in (None, user) for name in names
+        }
+        return [*self.behaviours, *(name for name in self.skills if name in used)]
 
     def version(self, kind: Kind, name: str) -> str | None:
         """An action's present version, or None if the scenario no longer has it."""
-        versions = {Kind.SENSE: self.sensing, Kind.RUN: self.behaviours, Kind.ATTEMPT: self.skills}
-        return versions[kind].get(name)
+        versions = {Kind.SENSE: self.sensing, Kind.RUN: self.behaviours}
+        return versions.get(kind, self.skills).get(name)
 
 
 @dataclass
@@ -46,6 +65,7 @@ class Outcome:
     """What came of a robot action. `error` is set if it did not run to its end."""
 
     haptic: Trace | None = None
+    basic: Trace | None = None
     reading: dict[str, float] | None = None
     success: bool | None = None
     error: str | None = None
@@ -73,6 +93,11 @@ class Action:
     reading: dict[str, float] | None
     success: bool | None
     error: str | None
+
+    @property
+    def imported(self) -> bool:
+        """Whether it is a recording from elsewhere, which took none of this robot's time."""
+        return self.purpose is Purpose.SAMPLE and self.seconds == 0 and self.error is None
 
     def counts_in(self, catalogue: Catalogue) -> bool:
         """Whether it ran to its end, and is still what the scenario means by its name."""

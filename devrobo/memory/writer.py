@@ -4,7 +4,8 @@ import fcntl
 import io
 import json
 import os
-from dataclasses import asdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TextIO
 
@@ -17,6 +18,7 @@ from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.robot.trace import Trace
 
 LOCK_FILE = "writer.lock"
+FORGOTTEN = "FORGOTTEN: A person retracted it."
 
 _SCHEMA = f"""
 BEGIN;
@@ -53,11 +55,11 @@ class MemoryWriter(MemoryReader):
 
     def __init__(self, folder: Path, catalogue: Catalogue) -> None:
         self.folder = folder
-        self._catalogue = catalogue
         self._lock = _lock(folder)
         try:
             self._connect("rwc")
             self._prepare()
+            self.describe(catalogue)
         except BaseException:
             self._lock.close()
             raise
@@ -76,7 +78,7 @@ class MemoryWriter(MemoryReader):
         self, episode: int, purpose: Purpose, kind: Kind, name: str, prepared: str | None = None
     ) -> int:
         """Put an action on record before it starts. Returns its id."""
-        row = episode, purpose, kind, name, self._catalogue.version(kind, name), prepared
+        row = episode, purpose, kind, name, self._catalogue.version(kind, name) or "", prepared
         with self._translating_errors(), self._database:
             cursor = self._database.execute(
                 "INSERT INTO actions (episode, purpose, kind, name, version, prepared) "
@@ -96,11 +98,50 @@ class MemoryWriter(MemoryReader):
             )
             self._store(action, "whole", whole)
             self._store(action, "haptic", outcome.haptic)
+            self._store(action, "basic", outcome.basic)
 
     def choose_sensing(self, accuracies: dict[str, float]) -> None:
         """Record which sensing actions play relies on."""
         with self._translating_errors(), self._database:
             self._set_fact("sensing", accuracies)
+
+    def choose_method(self, skill: str, method: str) -> None:
+        """Record how a skill is played with, and so how it is performed."""
+        with self._translating_errors(), self._database:
+            self._set_fact("methods", (self._fact("methods") or {}) | {skill: method})
+
+    def keep_compositions(self, compositions: Mapping[str, Sequence[str]]) -> None:
+        """Add to the behaviours that the robot has composed."""
+        versions = self._catalogue.behaviours | self._catalogue.skills
+        new = {name: [(s, versions[s]) for s in steps] for name, steps in compositions.items()}
+        with self._translating_errors(), self._database:
+            self._set_fact("compositions", (self._fact("compositions") or {}) | new)
+
+    def describe(self, catalogue: Catalogue) -> None:
+        """Say what the scenario is now. What was learned of an action that changed is retired."""
+        with self._translating_errors(), self._database:
+            if self._fact("catalogue"):
+                catalogue = self._carry_over(self.catalogue(), catalogue)
+            self._set_fact("catalogue", asdict(catalogue))
+        self._catalogue = catalogue
+
+    def forget(self, actions: Collection[int] = (), episodes: Collection[int] = ()) -> int:
+        """Retract actions and whole episodes, which stay on record. Returns how many actions."""
+        chosen = [("id", "action", n) for n in actions] + [
+            ("episode",) * 2 + (n,) for n in episodes
+        ]
+        with self._translating_errors(), self._database:
+            count = 0
+            for column, what, number in chosen:
+                rows = f"{column} = CAST(? AS NUMERIC)"
+                if not self._rows(f"SELECT 1 FROM actions WHERE {rows}", [str(number)]):
+                    raise BadInputError(f"There is no {what} {number}. `devrobo log` lists them.")
+                update = f"UPDATE actions SET error = ? WHERE {rows} AND error IS NULL"
+                count += self._database.execute(update, (FORGOTTEN, str(number))).rowcount
+            changed = replace(self._catalogue, retractions=self._catalogue.retractions + 1)
+            self._set_fact("catalogue", asdict(changed))
+        self._catalogue = changed
+        return count
 
     def _prepare(self) -> None:
         with self._translating_errors(), self._database:
@@ -108,16 +149,12 @@ class MemoryWriter(MemoryReader):
             self._database.execute("PRAGMA synchronous = FULL")
             if not self._format:
                 self._database.executescript(_SCHEMA)
-            if self._fact("catalogue"):
-                self._carry_over(self.catalogue())
-            self._set_fact("catalogue", asdict(self._catalogue))
             self._database.execute(
                 "UPDATE actions SET seconds = 0, error = ? WHERE seconds IS NULL",
                 [f"{ErrorCode.PEER_LOST.name}: The process ended in mid-action."],
             )
 
-    def _carry_over(self, stored: Catalogue) -> None:
-        wanted = self._catalogue
+    def _carry_over(self, stored: Catalogue, wanted: Catalogue) -> Catalogue:
         for key in ("scenario", "rig", "backend"):
             if (theirs := getattr(stored, key)) != (ours := getattr(wanted, key)):
                 raise BadInputError(
@@ -127,6 +164,7 @@ class MemoryWriter(MemoryReader):
                 )
         if (stored.states, stored.sensing) != (wanted.states, wanted.sensing):
             self._set_fact("sensing", {})
+        return replace(wanted, retractions=stored.retractions)
 
     def _set_fact(self, key: str, value: object) -> None:
         self._database.execute("REPLACE INTO facts VALUES (?, ?)", (key, json.dumps(value)))
@@ -134,10 +172,18 @@ class MemoryWriter(MemoryReader):
     def _store(self, action: int, role: TraceRole, trace: Trace | None) -> None:
         if trace is not None and len(trace.times):
             start, buffer = float(trace.times[0]), io.BytesIO()
-            np.save(buffer, np.column_stack([trace.times - start, trace.wrenches]).astype("<f4"))
+            columns = [trace.times - start, trace.wrenches]
+            if role == "basic" and trace.positions is not None:
+                columns.append(trace.positions)
+            np.save(buffer, np.column_stack(columns).astype("<f4"))
             self._database.execute(
                 "INSERT INTO traces VALUES (?, ?, ?, ?)", (action, role, start, buffer.getvalue())
             )
+
+
+def forgotten(count: int) -> str:
+    """What to tell whoever retracted so many actions."""
+    return f"Actions retracted: {count}. They stay on record, and nothing is learned from them."
 
 
 def _lock(folder: Path) -> TextIO:

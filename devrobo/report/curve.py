@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from devrobo.memory.reader import MemoryReader
-from devrobo.memory.records import Purpose
+from devrobo.memory.records import Kind, Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.report.drawing import ACCENT, MUTED, PALETTE, WIDTH_INCHES, inline_svg
 from devrobo.report.scores import Score
@@ -35,18 +35,21 @@ class Curve:
 
 def replay_curve(memory: MemoryReader, model: RememberedModel, skills: list[str]) -> Curve:
     """Lead a fresh model through the log, and ask it along the way what it expects."""
-    samples = [action.id for action in memory.actions(purpose=Purpose.SAMPLE)]
+    others = [*memory.actions(purpose=Purpose.SAMPLE), *memory.actions(purpose=Purpose.PREPARE)]
+    samples = sorted(action.id for action in others if action.kind is not Kind.SKILL)
     total = max(memory.count(Purpose.PLAY), 1)
     # Planning costs far more than replaying, so the model is asked ever more rarely.
     asked = {*np.geomspace(1, total, MOST_POINTS).round().astype(int).tolist(), total - 1}
     asked |= set(range(MOST_POINTS // 2))
     spent: list[int] = []
     expected: dict[str, list[float]] = {skill: [] for skill in skills}
-    for played, (action, learned) in enumerate(model.follow(), 1):
+    played = 0
+    for action in model.follow():
+        played += action.kind is not Kind.SKILL
         if played in asked:
             spent.append(played + bisect(samples, action.id))
             for skill, values in expected.items():
-                values.append(expected_success(learned.knowledge(skill)))
+                values.append(expected_success(model.so_far(skill)))
     return Curve(spent[0] - 1 if spent else len(samples), spent, expected)
 
 

@@ -19,12 +19,15 @@ class SkillSummary:
         finished: Whether play has nothing left to learn.
         expected_success: The robot's own estimate, over the states in which it finds the object.
         preparations: What it does before the attempt, by state.
+        performances: Attempts outside play, and `successes` those that held.
     """
 
     trained: bool
     finished: bool
     expected_success: float | None
     preparations: dict[str, Preparation]
+    performances: int
+    successes: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Summary:
 
     Attributes:
         robot_actions: Those of learning: haptic samples and play, failed ones included.
+        compositions: The steps of each behaviour that the robot has composed.
         sensing: The chosen sensing actions, with the accuracy that play assumes of each.
     """
 
@@ -43,6 +47,7 @@ class Summary:
     haptic_samples: int
     sensing: dict[str, float]
     skills: dict[str, SkillSummary]
+    compositions: dict[str, list[str]]
 
     def text(self) -> str:
         """The same in sentences, one a line."""
@@ -70,6 +75,14 @@ class Summary:
                 f"({way.expected_success:.0%})."
                 for state, way in skill.preparations.items()
             ]
+            if skill.performances:
+                lines.append(
+                    f"  Performed {skill.performances:,} times, {skill.successes:,} with success."
+                )
+        lines += [
+            f"The robot has composed {name}: {', then '.join(steps)}."
+            for name, steps in self.compositions.items()
+        ]
         return "\n".join(lines)
 
 
@@ -86,11 +99,14 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
     samples = memory.count(Purpose.SAMPLE)
 
     def skill(name: str) -> SkillSummary:
-        if not (sensing and memory.has_played(name)):
-            return SkillSummary(False, False, None, {})
+        record = memory.performances(name)
+        if not memory.is_trained(name):
+            return SkillSummary(False, False, None, {}, *record)
         knowledge = model.knowledge(name)
-        finished = not experiment_gains(knowledge).any()
-        return SkillSummary(True, finished, expected_success(knowledge), frozen_policy(knowledge))
+        finished = not (experiment_gains(knowledge).any() or memory.has_failed_since_play(name))
+        return SkillSummary(
+            True, finished, expected_success(knowledge), frozen_policy(knowledge), *record
+        )
 
     return Summary(
         scenario=catalogue.scenario,
@@ -100,4 +116,5 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
         haptic_samples=samples,
         sensing=sensing,
         skills={name: skill(name) for name in catalogue.skills},
+        compositions=memory.compositions(),
     )
