@@ -53,6 +53,11 @@ class Arms:
         positions = np.where(self.rig.is_arm_joint, measured, self.guard.setpoints)
         self._stance = Stance(positions, positions)
 
+    @property
+    def has_camera(self) -> bool:
+        """Whether `look` and `find` can be used."""
+        return self._look is not None
+
     def pose(self, arm: str, tip: str = "fingers") -> Target:
         """Where a tip was at the last reading."""
         return Target(*self.kinematics.pose(self.guard.reading.positions, arm, tip), tip=tip)
@@ -105,7 +110,7 @@ class Arms:
 
     def feel(self, arm: str, seconds: float = 0.2) -> Array:
         """The mean force on a hand while the arms hold still."""
-        tip = next(iter(self.rig.arm(arm).hand.tips))
+        tip = self.rig.arm(arm).hand.first_tip
         first = 6 * list(self.rig.arms).index(arm)
         with self.recording() as recorded:
             self.wait(seconds)

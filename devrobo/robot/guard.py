@@ -1,7 +1,7 @@
 """Runs trajectories under the checks that hold for every motion, and stops the arms."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from math import hypot, isfinite
 
 import numpy as np
@@ -115,16 +115,26 @@ class Guard:
                         commander.cut_short(self.setpoints, self.reading)
         return met
 
-    def watch(self, done: Callable[[Felt], bool]) -> None:
-        """Guard the forces while someone else moves the arms, until `done` says so."""
-        with self._robot.moving(), self._stopping_on_error():
+    def watch(
+        self, done: Callable[[Felt], bool], before_stop: Callable[[], None] = lambda: None
+    ) -> None:
+        """Guard the forces while someone else moves the arms, until `done` says so.
+
+        Args:
+            before_stop: Tells that someone to cease, who would otherwise fight the hold.
+        """
+        with self._robot.moving(), self._stopping_on_error(), ExitStack() as on_error:
+            on_error.callback(before_stop)
             while not done(self._feel()):
                 pass
+            on_error.pop_all()
 
     def nudge(self, setpoints: Array) -> None:
         """While watching: move towards these setpoints for one period, unless that is unsafe."""
         rig, stride = self._rig, self._rig.top_speeds * self._rig.period
         stride = np.where(rig.is_arm_joint, self.speed_share * stride, stride)
+        for hand in (arm.hand for arm in rig.arms.values() if arm.hand.gripper):
+            stride[rig.span(hand)] = np.inf  # It takes a goal, and sets its own pace.
         step = (setpoints.clip(rig.lower, rig.upper) - self.setpoints).clip(-stride, stride)
         if step.any() and self.clearance.permits(self.setpoints, self.setpoints + step):
             self.setpoints = self.setpoints + step

@@ -61,6 +61,11 @@ class Hand(JointGroup):
         """The first posture, which the hand takes at home."""
         return next(iter(self.postures.values()))
 
+    @property
+    def first_tip(self) -> str:
+        """The tip that stands for the hand where none is named."""
+        return next(iter(self.tips))
+
     def posture(self, name: str) -> list[float]:
         """The joint positions of a named posture."""
         if name not in self.postures:

@@ -91,7 +91,17 @@ def time_path(joints: Sequence[str], knots: Array, seconds: float, top_speeds: A
     return Trajectory(joints, times, positions, velocities)
 
 
-def _slopes(knots: Array, spacing: float) -> Array:
+def time_knots(joints: Sequence[str], times: Array, knots: Array, top_speeds: Array) -> Trajectory:
+    """Pass through knots at their times, from rest to rest; or later, if the speeds demand it."""
+    velocities = _slopes(knots, np.diff(times)[:, None])
+    velocities[[0, -1]] = 0
+    between = np.interp(np.arange(0, len(times) - 1, 0.125), np.arange(len(times)), times)
+    _, speeds = Trajectory(joints, times, knots, velocities).sample(between)
+    slowing = max(1.0, 1.02 * float((np.abs(speeds) / top_speeds).max()))
+    return Trajectory(joints, times * slowing, knots, velocities / slowing)
+
+
+def _slopes(knots: Array, spacing: float | Array) -> Array:
     """Slopes at the knots that keep each cubic between its two ends, and so within limits."""
     chords = np.diff(knots, axis=0) / spacing
     before, after = chords[:-1], chords[1:]

@@ -1,0 +1,77 @@
+"""Whether a real rig may move: arming, a latched stop, and proof that its arms are compliant."""
+
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
+
+LATCHING = (ErrorCode.STOPPED, ErrorCode.EXCESS_FORCE)
+DRIVER_FAULTS = (ErrorCode.SENSOR_FAULT, ErrorCode.CONTROLLER_FAULT)
+
+
+class Interlock:
+    """A real rig's starts disarmed. Any other's starts armed, and only a person changes that.
+
+    Attributes:
+        speed: The share of full speed that the arms are armed for. 0 when disarmed.
+        latched: Why they were stopped, until a person clears it.
+        compliant: Whether they have been shown to yield, since the drivers last faulted.
+    """
+
+    def __init__(self, is_real: bool = False) -> None:
+        self.is_real = is_real
+        self._why_disarmed = "they have not been armed since the executor started"
+        self.speed = 0.0 if is_real else 1.0
+        self.latched = ""
+        self.compliant = not is_real
+
+    def arm(self, speed: float) -> None:
+        """Allow motion at up to this share of full speed."""
+        require_share(speed)
+        self._refuse_if_latched()
+        self.speed = speed
+
+    def disarm(self, reason: str) -> None:
+        """Forbid motion. The reason completes "The arms are disarmed:"."""
+        if self.speed:
+            self.speed, self._why_disarmed = 0.0, reason.rstrip(".")
+
+    def distrust(self, reason: str) -> None:
+        """Disarm a real rig."""
+        if self.is_real:
+            self.disarm(reason)
+
+    def note(self, code: ErrorCode, message: str) -> None:
+        """Take in why a goal ended, or what went wrong between goals."""
+        if self.is_real and code in LATCHING:
+            self.latched = self.latched or message
+        if self.is_real and code in DRIVER_FAULTS:
+            self.compliant = False  # A driver that restarts may come back in another mode.
+            self.disarm(message)
+
+    def permit(self, contact: bool) -> float:
+        """The share of full speed for a goal, which may or may not touch things. Or raise."""
+        self._refuse_if_latched()
+        if not self.speed:
+            raise DevroboError(
+                ErrorCode.DISARMED,
+                f"The arms are disarmed: {self._why_disarmed}. When the cell is clear of people, "
+                "run `devrobo arm`.",
+            )
+        if contact and not self.compliant:
+            raise DevroboError(
+                ErrorCode.UNCHECKED,
+                "The arms have not been shown to be compliant and to report measured positions, "
+                "so they may touch nothing. Run `devrobo doctor --push`.",
+            )
+        return self.speed
+
+    def _refuse_if_latched(self) -> None:
+        if self.latched:
+            raise DevroboError(
+                ErrorCode.FAULTED,
+                f"A stop is latched: {self.latched} Check the cell, then run `devrobo clear`.",
+            )
+
+
+def require_share(speed: float) -> None:
+    """Refuse what is no share of a speed."""
+    if not 0.01 <= speed <= 1:
+        raise BadInputError(f"A speed is a share of the full one, from 0.01 to 1, and not {speed}.")
