@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from devrobo.config import find_config
 from devrobo.display import require_display
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.location import default_folder
@@ -56,7 +57,9 @@ class Cell:
     @cached_property
     def scenario(self) -> Scenario:
         """The scenario file, read and checked."""
-        return Scenario.load(self.scenario_name, self.rig.name)
+        scenario = Scenario.load(self.scenario_name, self.rig.name)
+        scenario.check_against(self.rig, find_config("scenario", self.scenario_name))
+        return scenario
 
     @cached_property
     def folder(self) -> Path:

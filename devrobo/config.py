@@ -38,6 +38,15 @@ class Section(BaseModel):
                 raise UnknownNameError("key", key, cls.model_fields)
         return given
 
+    def _require_one_of(self, *keys: str) -> None:
+        if sum(getattr(self, key) is not None for key in keys) != 1:
+            raise ValueError(f"give exactly one of these keys: {', '.join(keys)}")
+
+    def _allow_only_with(self, kind: str, *keys: str) -> None:
+        for key in self.model_fields_set.intersection(keys):
+            if getattr(self, kind) is None:
+                raise ValueError(f"{key} goes with {kind}, which is not given")
+
 
 def _find_description(path: Path, info: ValidationInfo) -> Path:
     folders = [*(info.context or ()), share_directory() / "urdf"]
@@ -49,6 +58,14 @@ def _find_description(path: Path, info: ValidationInfo) -> Path:
 
 DescriptionFile = Annotated[Path, AfterValidator(_find_description)]
 """A URDF or xacro file, beside the file that names it or among the shipped ones."""
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    return Path(*(info.context or ()), path.expanduser()).absolute()
+
+
+OwnFile = Annotated[Path, AfterValidator(_beside_config)]
+"""A file that devrobo writes, so it may be missing yet. It lies beside the file that names it."""
 
 SectionT = TypeVar("SectionT", bound=Section)
 

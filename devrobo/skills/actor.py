@@ -9,73 +9,129 @@ from devrobo.memory.records import Kind, Outcome, Purpose
 from devrobo.memory.writer import MemoryWriter
 from devrobo.play import Reading
 from devrobo.robot.arms import Arms
-from devrobo.robot.trace import Trace
+from devrobo.robot.trace import Felt, Trace
 from devrobo.skills.estimation import Estimator
+from devrobo.skills.outside import Outside
+from devrobo.skills.pursuit import Pursuit, SpentError
 from devrobo.skills.scenario import Scenario
 
 
-@dataclass
-class Actor:
-    """One episode with the object as it lies: the `World` that a player acts on.
-
-    Attributes:
-        announce: Told the name of each robot action as it begins.
-        prepared: The state that the partner was asked to prepare, if any.
-    """
+@dataclass(frozen=True)
+class Means:
+    """What robot actions are carried out with."""
 
     arms: Arms
     scenario: Scenario
     memory: MemoryWriter
     estimator: Estimator
+    outside: Outside
+
+    def park(self) -> None:
+        """Bring the arms home from wherever they are."""
+        self.scenario.park(self.arms, self.outside)
+
+
+@dataclass
+class Actor:
+    """One episode with the objects as they lie: the `World` that a player acts on.
+
+    Attributes:
+        perform: Performs a skill in the world that it is given.
+        prepared: The state that the partner was asked to prepare, if any.
+        keeps: Whether the hands keep what they hold after a success, unparked.
+        complaint: Why the basic behaviour gave up, if it did.
+    """
+
+    means: Means
+    pursuit: Pursuit
+    perform: Callable[["Actor"], object]
     skill: str
     purpose: Purpose
-    announce: Callable[[str], None]
+    episode: int
     prepared: str | None = None
-
-    def __post_init__(self) -> None:
-        self._episode = self.memory.next_episode()
+    keeps: bool = False
+    complaint: str = ""
 
     def sense(self, action: str) -> Reading:
         """Carry out a sensing action. In a prepared state its trace is a sample, unread."""
+        means = self.means
         with self._action(Kind.SENSE, action) as outcome:
-            outcome.haptic = self.scenario.sensing[action](self.arms)
-            if not isinstance(outcome.haptic, Trace):
-                outcome.haptic = None
-                raise BadInputError(f"The sensing action {action!r} must return a Trace.")
-            if self.prepared is None:
-                outcome.reading = self.estimator.estimate(action, outcome.haptic)
-        self.scenario.park(self.arms)
+            trace = means.scenario.sensing[action](means.arms, means.outside)
+            if not isinstance(trace, Trace) or len(trace.times) < 2:
+                raise BadInputError(f"The sensing action {action!r} must return a motion's Trace.")
+            outcome.haptic = trace
+            if self.prepared is None and means.memory.sensing():
+                outcome.reading = means.estimator.estimate(action, trace)
+        means.park()
         return outcome.reading
 
     def run(self, behaviour: str) -> None:
-        """Run a preparatory behaviour."""
-        with self._action(Kind.RUN, behaviour):
-            self.scenario.behaviours[behaviour](self.arms)
-        self.scenario.park(self.arms)
+        """Run a preparatory behaviour, or perform a skill that serves as one."""
+        if behaviour in self.means.scenario.skills:
+            self._nest(behaviour)
+            return
+        with self._action(Kind.RUN, behaviour), self._may_give_up():
+            self.means.scenario.behaviour(behaviour)(self.means.arms, self.means.outside)
+        self.means.park()
 
     def attempt(self) -> bool:
-        """Run the basic behaviour and judge it. A successful performance keeps what it holds."""
-        skill = self.scenario.skill(self.skill)
+        """Run the basic behaviour and judge it."""
+        arms, outside = self.means.arms, self.means.outside
+        skill = self.means.scenario.skill(self.skill)
         with self._action(Kind.ATTEMPT, self.skill) as outcome:
-            skill.basic(self.arms)
-            outcome.success = success = bool(skill.success(self.arms))
-        if not (success and self.purpose is Purpose.PERFORM):
-            self.scenario.park(self.arms)
+            with (
+                arms.recording() as run,
+                self._may_give_up(),
+                skill.success.monitoring(arms, outside),
+            ):
+                skill.basic(arms, outside)
+            outcome.basic = run()
+            success = not self.complaint and skill.success(arms, outside, outcome.basic, self.skill)
+            outcome.success = success
+        if not (success and self.keeps):
+            self.means.park()
         return success
+
+    def _nest(self, skill: str) -> None:
+        """Its own actions are what counts. In play, what it did as a whole is what teaches."""
+        purpose = Purpose.PREPARE if self.purpose is Purpose.PLAY else self.purpose
+        with self._record(Kind.SKILL, skill):
+            self.perform(
+                Actor(self.means, self.pursuit, self.perform, skill, purpose, self.episode)
+            )
+
+    @contextmanager
+    def _may_give_up(self) -> Iterator[None]:
+        """A behaviour that raises `FAILED` has merely not worked, which is a thing to learn."""
+        self.complaint = ""
+        try:
+            yield
+        except DevroboError as error:
+            if error.code is not ErrorCode.FAILED:
+                raise
+            self.complaint = str(error) or "It gave up."
+            self.means.arms.take_over()
 
     @contextmanager
     def _action(self, kind: Kind, name: str) -> Iterator[Outcome]:
-        self.arms.guard.raise_if_interrupted()
-        action = self.memory.note(self._episode, self.purpose, kind, name, self.prepared)
-        self.announce(name)
-        outcome = Outcome()
-        with self.arms.recording() as whole:
-            try:
-                self.arms.tare()
+        with self._record(kind, name) as (outcome, whole):
+            self.pursuit.begin(name)
+            with self.means.arms.watched_by(whole.append):
+                self.means.arms.tare()
                 yield outcome
-            except BaseException as error:
-                code = error.code if isinstance(error, DevroboError) else ErrorCode.INTERNAL
-                outcome.error = f"{code.name}: {error}"
-                raise
-            finally:
-                self.memory.commit(action, outcome, whole())
+
+    @contextmanager
+    def _record(self, kind: Kind, name: str) -> Iterator[tuple[Outcome, list[Felt]]]:
+        self.pursuit.check()
+        action = self.means.memory.note(self.episode, self.purpose, kind, name, self.prepared)
+        outcome, whole = Outcome(), list[Felt]()
+        try:
+            yield outcome, whole
+        except BaseException as error:
+            code = error.code if isinstance(error, DevroboError) else ErrorCode.INTERNAL
+            outcome.error = f"{code.name}: {error}"
+            if isinstance(error, SpentError):
+                outcome.error = "Play reached its limit."
+            raise
+        finally:
+            self.means.memory.commit(action, outcome, Trace.of(whole))

@@ -1,64 +1,49 @@
-"""A behaviour as a scenario file names it: a Python function and its arguments."""
+"""A behaviour as a scenario file names it: a function, a taught motion or another node's action."""
 
-import hashlib
-import inspect
-import json
-from collections.abc import Callable
-from typing import Any, Self, get_type_hints
+from typing import Any, Self
 
-from pydantic import (
-    Field,
-    ImportString,
-    PrivateAttr,
-    ValidationError,
-    create_model,
-    model_validator,
-)
+from pydantic import model_validator
 
-from devrobo.config import Section, describe_faults
-from devrobo.errors import BadInputError
+from devrobo.config import OwnFile
 from devrobo.robot.arms import Arms
+from devrobo.skills.function_call import FunctionCall
+from devrobo.skills.outside import ALONE, ActionCall, Outside
+from devrobo.skills.teaching.motion import Following, TaughtMotion
+from devrobo.skills.teaching.replay import replay
 
 
-class Behaviour(Section):
-    """Calls `function(arms, **arguments)`. The arguments are checked against its annotations.
+class Behaviour(FunctionCall):
+    """One thing that the robot can do.
 
     Attributes:
-        revision: Raise it when the function changes what it does, to retire what was learned.
+        motion: The file that `devrobo teach` writes.
+        follow: How that motion moves with the object that it was taught on.
+        contact: False if it touches nothing, which lets it run on arms not yet shown compliant.
     """
 
-    function: ImportString[Callable[..., Any]]
-    arguments: dict[str, Any] = Field(default_factory=dict)
-    revision: int = 1
-    _checked: dict[str, Any] = PrivateAttr()
+    motion: OwnFile | None = None
+    follow: Following = "pose"
+    action: ActionCall | None = None
+    contact: bool = True
 
-    def __call__(self, arms: Arms) -> Any:
-        """Run it."""
-        try:
-            return self.function(arms, **self._checked)
-        except BadInputError as error:
-            raise BadInputError(f"In {self.function.__name__}(): {error}", error.code) from error
+    def __call__(self, arms: Arms, outside: Outside = ALONE) -> Any:
+        """Run it. Gives what its function returns, or else the trace of what was felt."""
+        if self.motion:
+            return replay(arms, TaughtMotion.load(self.motion, arms.rig), self.follow)
+        if self.action:
+            with arms.recording() as trace:
+                outside.run_action(self.action)
+            arms.take_over()
+            return trace()
+        return self._call(arms)
 
     @property
     def version(self) -> str:
-        """Changes with the arguments and the revision, and not when the function merely moves."""
-        content = json.dumps([self.arguments, self.revision], sort_keys=True, default=str)
-        return hashlib.sha256(content.encode()).hexdigest()[:12]
+        """Changes when what was learned of it no longer holds."""
+        return self._version(self.motion, self.action and [self.action.type, self.action.goal])
 
     @model_validator(mode="after")
-    def _check_arguments(self) -> Self:
-        hints = get_type_hints(self.function)
-        _, *parameters = inspect.signature(self.function).parameters.values()
-        fields: dict[str, Any] = {
-            each.name: (
-                hints.get(each.name, Any),
-                ... if each.default is each.empty else each.default,
-            )
-            for each in parameters
-        }
-        try:
-            checked = create_model("Arguments", __base__=Section, **fields)(**self.arguments)
-        except ValidationError as error:
-            raise ValueError(f"its arguments do not fit:\n{describe_faults(error)}") from None
-        self._checked = dict(checked)
+    def _check_kind(self) -> Self:
+        self._require_one_of("function", "motion", "action")
+        self._allow_only_with("motion", "follow")
         return self

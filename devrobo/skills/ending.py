@@ -1,7 +1,8 @@
 """What the caller of a goal hears: each robot action as it begins, and how it all ended."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from devrobo.errors import ErrorCode
 
@@ -11,11 +12,12 @@ Listener = Callable[[str, int], None]
 
 @dataclass(frozen=True)
 class Ending:
-    """How a goal ended."""
+    """How a goal ended. `details` holds the other fields of its action's result."""
 
     code: ErrorCode
     message: str
     robot_actions: int = 0
+    details: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def success(self) -> bool:

@@ -1,31 +1,39 @@
-"""The one loop of play and performance, in one process and across nodes alike."""
+"""The goals that a robot takes, in one process and across nodes alike."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Protocol
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from threading import Event
+from typing import Any
 
 import numpy as np
 
-from devrobo.errors import DevroboError, ErrorCode
+from devrobo.errors import BadInputError, DevroboError, ErrorCode, UnknownNameError
 from devrobo.memory.records import Purpose
+from devrobo.memory.replay import lessons
 from devrobo.memory.writer import MemoryWriter
-from devrobo.play import Model, Player
+from devrobo.play import Method, Model, Player, ProjectivePlayer
 from devrobo.robot.arms import Arms
-from devrobo.skills.actor import Actor
+from devrobo.robot.interlock import Interlock, require_share
+from devrobo.skills.actor import Actor, Means
 from devrobo.skills.ending import Ending, Listener
-from devrobo.skills.estimation import Estimator, Survey
+from devrobo.skills.estimation import Estimator
+from devrobo.skills.outside import ALONE, Outside
+from devrobo.skills.playing import Partner, Playing
+from devrobo.skills.pursuit import Pursuit, SpentError, Timeout, limit
 from devrobo.skills.scenario import Scenario
+from devrobo.skills.unattended import OwnPartner
 
-
-class Partner(Protocol):
-    """Whoever places the object."""
-
-    def place(self, state: str | None = None) -> object:
-        """Lay the object down anew, in a given state or in any."""
+METHODS = ("belief", "projective")
 
 
 class Learner:
-    """Plays with a scenario's skills and performs them. All that it learns is in its memory."""
+    """Plays with a scenario's skills and performs them. All that it learns is in its memory.
+
+    Attributes:
+        pursuit: The present goal, or the last one.
+        gives_way: While it is set, play ends at its next safe point.
+    """
 
     def __init__(
         self,
@@ -36,104 +44,174 @@ class Learner:
         model: Model,
         partner: Partner,
         seed: int = 0,
+        outside: Outside = ALONE,
+        interlock: Interlock | None = None,
     ) -> None:
         self._arms, self._scenario, self._memory = arms, scenario, memory
-        self._estimator, self._model, self._partner = estimator, model, partner
-        self._seed = seed
+        self._means = Means(arms, scenario, memory, estimator, outside)
+        self._model, self._partner, self._seed = model, partner, seed
+        self._interlock = interlock or Interlock()
         self._random = np.random.default_rng(seed)
-        self._spent = 0
-        self._listener: Listener | None = None
+        self.gives_way = Event()
+        self.pursuit = Pursuit(arms.guard, Event())
 
-    def play(self, skill: str, max_actions: int = 0, listener: Listener | None = None) -> Ending:
-        """Play until nothing is left to learn, or `max_actions` are spent (0: the scenario's)."""
-        return self._pursue(skill, listener, lambda: self._play(skill, max_actions))
+    def play(
+        self,
+        skill: str,
+        max_actions: int = 0,
+        listener: Listener | None = None,
+        *,
+        max_seconds: float = 0,
+        max_failures: int = 0,
+        rollouts: int = 0,
+        unattended: bool = False,
+        method: str = "",
+    ) -> Ending:
+        """Play until nothing is left to learn. The arguments are those of the `Play` action."""
 
-    def perform(self, skill: str, listener: Listener | None = None) -> Ending:
-        """Prepare and attempt a skill in the best known way, and learn nothing."""
-        return self._pursue(skill, listener, lambda: self._perform(skill))
-
-    def _pursue(self, skill: str, listener: Listener | None, goal: Callable[[], str]) -> Ending:
-        self._spent, self._listener = 0, listener
-        try:
-            self._scenario.skill(skill)
-            self._arms.take_over()
-            with self._parking_if_lost():
-                self._scenario.park(self._arms)
-                message = goal()
-        except DevroboError as error:
-            return Ending(error.code, str(error), self._spent)
-        return Ending(ErrorCode.NONE, message, self._spent)
-
-    @contextmanager
-    def _parking_if_lost(self) -> Iterator[None]:
-        """A missing object is no reason to freeze, unlike a stop or a fault."""
-        try:
-            yield
-        except DevroboError as error:
-            if error.code is ErrorCode.OBJECT_NOT_FOUND:
-                self._scenario.park(self._arms)
-            raise
-
-    def _play(self, skill: str, max_actions: int) -> str:
-        budget = max_actions or self._scenario.budget
-        while (survey := self._estimator.survey()).wanted and self._spent < budget:
-            self._sample(skill, survey, budget)
-        finished = False
-        if not survey.wanted:
-            player = self._player(skill, self._choose_sensing(survey))
-            while not (finished := player.finished) and self._spent < budget:
-                self._partner.place()
-                limit = min(budget - self._spent, player.default_max_actions)
-                player.rollout(self._actor(skill, Purpose.PLAY), limit)
-        if self._spent:
-            self._partner.place()
-        left = "Nothing is left to learn" if finished else "Play again to learn the rest"
-        return f"Played with {skill} for {self._spent} robot actions. {left}."
-
-    def _sample(self, skill: str, survey: Survey, budget: int) -> None:
-        """Take one round of haptic samples, shuffled so that drift cannot pose as a state."""
-        for state in self._random.permutation(
-            sorted({state for _, state in survey.wanted})
-        ).tolist():
-            actions = [action for action, wanted in survey.wanted if wanted == state]
-            actions = self._random.permutation(actions).tolist()[: budget - self._spent]
-            if actions:
-                self._partner.place(state)
-                actor = self._actor(skill, Purpose.SAMPLE, state)
-                for action in actions:
-                    actor.sense(action)
-
-    def _choose_sensing(self, survey: Survey) -> dict[str, float]:
-        if not survey.chosen:
-            scores = ", ".join(f"{name} {score:.0%}" for name, score in survey.accuracy.items())
-            raise DevroboError(
-                ErrorCode.FAILED,
-                f"No sensing action tells the states apart ({scores}). Add one that does.",
+        def goal() -> str:
+            hierarchy, pursuit = self._scenario.hierarchy(skill), self.pursuit
+            pursuit.gives_way = self.gives_way
+            if method not in ("", *METHODS):
+                raise UnknownNameError("method", method, METHODS)
+            partner = self._own_partner() if unattended else self._partner
+            seconds = limit("max_seconds", max_seconds)
+            pursuit.max_actions = max_actions or (inf if rollouts else self._scenario.budget)
+            self.take_arms()
+            for name in hierarchy if method else ():
+                self._memory.choose_method(name, method)
+            pursuit.deadline = self._arms.guard.reading.time + seconds
+            self._means.park()
+            limits = max_failures or self._scenario.max_failures, limit("rollouts", rollouts)
+            playing = Playing(
+                self._means, pursuit, partner, self._actor, self._player, self._random, *limits
             )
-        self._memory.choose_sensing(survey.chosen)
-        return survey.chosen
+            finished = False
+            with suppress(SpentError):
+                finished = playing.play(skill)
+            if pursuit.spent and not unattended:
+                partner.place()
+            left = "Nothing is left to learn" if finished else "Play again to learn the rest"
+            return f"Played with {skill} for {pursuit.spent} robot actions. {left}."
 
-    def _perform(self, skill: str) -> str:
-        actor, sensing = self._actor(skill, Purpose.PERFORM), self._memory.sensing()
-        trained = bool(sensing) and self._memory.has_played(skill)
-        if self._player(skill, sensing).perform(actor).success if trained else actor.attempt():
-            return f"{skill} succeeded."
-        if trained:
-            raise DevroboError(ErrorCode.FAILED, f"{skill} was attempted and failed. Try again.")
+        return self.pursue(goal, listener, lambda: {"rollouts": self.pursuit.rollouts})
+
+    def perform(
+        self,
+        skill: str,
+        listener: Listener | None = None,
+        *,
+        object: str = "",
+        timeout: float = 0,
+        max_attempts: int = 0,
+        speed: float = 0,
+    ) -> Ending:
+        """Perform a skill or run a behaviour. The arguments are those of `ExecuteSkill`."""
+
+        def goal() -> str:
+            steps, seconds = self._steps(skill), limit("timeout", timeout)
+            self.take_arms(any(map(self._scenario.makes_contact, steps)), speed or 1)
+            self._arms.wanted_object = object
+            with self._arms.watched_by(Timeout(self._arms.guard.reading.time + seconds, seconds)):
+                self._means.park()
+                if skill in self._scenario.skills:
+                    return self._perform(skill, max(1, max_attempts))
+                return self._run(skill, steps)
+
+        return self.pursue(goal, listener)
+
+    def pursue(
+        self,
+        goal: Callable[[], str],
+        listener: Listener | None = None,
+        details: Callable[[], dict[str, Any]] = dict,
+    ) -> Ending:
+        """Run any goal that says how it went or raises, and tell the interlock."""
+        self.pursuit, self._arms.wanted_object = Pursuit(self._arms.guard, Event(), listener), ""
+        code = ErrorCode.NONE
+        try:
+            try:
+                message = goal()
+            except DevroboError as error:
+                if error.code is ErrorCode.OBJECT_NOT_FOUND:
+                    self._means.park()  # Unlike a stop or a fault, this is no reason to freeze.
+                raise
+        except DevroboError as error:
+            code, message = error.code, str(error)
+            self._interlock.note(code, message)
+        return Ending(code, message, self.pursuit.spent, details())
+
+    def take_arms(self, contact: bool = True, speed: float = 1) -> None:
+        """Begin a goal that moves them, if the interlock permits, and see what has been taught."""
+        require_share(speed)
+        self._arms.guard.speed_share = speed * self._interlock.permit(contact)
+        self.refresh()
+        self._arms.take_over()
+
+    def refresh(self) -> None:
+        """Retire what was learned of any motion that has been taught again."""
+        was = self._memory.catalogue()
+        self._memory.describe(self._scenario.catalogue(was.rig, was.arms, was.backend))
+
+    def _steps(self, name: str) -> list[str]:
+        known = {each: [each] for each in self._scenario.names} | self._memory.compositions()
+        if name not in known:
+            raise UnknownNameError("skill or behaviour", name, known)
+        return known[name]
+
+    def _run(self, name: str, steps: list[str]) -> str:
+        actor = self._actor("", Purpose.PERFORM)
+        for step in steps:
+            (actor.sense if step in self._scenario.sensing else actor.run)(step)
+            if actor.complaint:
+                raise DevroboError(ErrorCode.FAILED, f"{step} failed. {actor.complaint}")
+        return f"{name} has run."
+
+    def _perform(self, skill: str, attempts: int) -> str:
+        for _ in range(attempts):
+            actor = self._actor(skill, Purpose.PERFORM)
+            actor.keeps = True
+            if self._perform_as(actor):
+                return f"{skill} succeeded."
+        why = f" {actor.complaint}" if actor.complaint else ""
+        if self._memory.is_trained(skill):
+            often = f" {attempts} times" * (attempts > 1)
+            message = f"{skill} was attempted{often} and failed.{why} Try again, or play with it."
+            raise DevroboError(ErrorCode.FAILED, message)
         raise DevroboError(
             ErrorCode.UNTRAINED,
-            f"{skill} failed, and is not trained yet. Run `devrobo play {skill}` first.",
+            f"{skill} failed, and is not trained yet.{why} Run `devrobo play {skill}` first.",
         )
 
-    def _player(self, skill: str, sensing: dict[str, float]) -> Player:
-        states, behaviours = self._scenario.states, self._scenario.behaviours
-        return Player(states, behaviours, sensing, self._seed, skill=skill, model=self._model)
+    def _perform_as(self, actor: Actor) -> bool:
+        if self._memory.is_trained(actor.skill):
+            return self._player(actor.skill).perform(actor).success
+        return actor.attempt()
+
+    def _player(self, skill: str) -> Method:
+        catalogue = self._memory.catalogue()
+        names = catalogue.states, catalogue.preparations(skill), self._memory.sensing()
+        if self._memory.method(skill) != "projective":
+            return Player(*names, self._seed, skill=skill, model=self._model)
+        player = ProjectivePlayer(*names, int(self._random.integers(2**63)), skill=skill)
+        for _, events in lessons(self._memory, None):
+            for event in events:
+                player.recall(event)
+        return player
+
+    def _own_partner(self) -> OwnPartner:
+        if self._scenario.unattended is None:
+            raise BadInputError(
+                f"The scenario {self._scenario.name} has no `unattended` key to say how the robot "
+                "resets the scene. Add one, or play with a partner."
+            )
+        return OwnPartner(
+            self._scenario.unattended,
+            lambda skill: self._actor(skill, Purpose.PREPARE),
+            self._scenario.fresh_states,
+            self._random,
+        )
 
     def _actor(self, skill: str, purpose: Purpose, prepared: str | None = None) -> Actor:
-        parts = self._arms, self._scenario, self._memory, self._estimator
-        return Actor(*parts, skill, purpose, self._announce, prepared)
-
-    def _announce(self, action: str) -> None:
-        self._spent += 1
-        if self._listener:
-            self._listener(action, self._spent)
+        episode = self._memory.next_episode()
+        return Actor(self._means, self.pursuit, self._perform_as, skill, purpose, episode, prepared)

@@ -12,10 +12,11 @@ import numpy as np
 from devrobo.cell import Cell
 from devrobo.memory.replay import RememberedModel
 from devrobo.robot.arms import Arms
+from devrobo.sim.eyes import simulated_look
 from devrobo.sim.film import Film
 from devrobo.sim.referee import Verdict
 from devrobo.sim.startup import simulate, speed_limit
-from devrobo.skills.ending import Ending, Listener
+from devrobo.skills.ending import Ending
 from devrobo.skills.learner import Learner
 
 
@@ -23,8 +24,8 @@ from devrobo.skills.learner import Learner
 class Stage:
     """The robot, its partner and the referee."""
 
-    do: Callable[[str], Ending]
-    play: Callable[[str, int, Listener], Ending]
+    do: Callable[..., Ending]
+    play: Callable[..., Ending]
     place: Callable[[str], object]
     judge: Callable[[str], Verdict]
 
@@ -42,7 +43,8 @@ def _in_process(cell: Cell) -> Iterator[Stage]:
         if cell.top_speed:
             simulation.robot.onlookers.append(speed_limit(cell.rig.period / cell.top_speed))
         estimator, model = StateEstimator(memory), RememberedModel(memory)
-        arms, partner = Arms(simulation.robot), simulation.partner
+        look = simulated_look(simulation, cell.seed) if cell.rig.camera else None
+        arms, partner = Arms(simulation.robot, look), simulation.partner
         learner = Learner(arms, cell.scenario, memory, estimator, model, partner, cell.seed)
         gc.freeze()  # Spares each full collection all that was imported.
         yield Stage(learner.perform, learner.play, partner.place, simulation.referee.judge)

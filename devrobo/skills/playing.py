@@ -1,0 +1,103 @@
+"""The loop of play: haptic samples first, then rollouts, for each skill in a hierarchy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from typing import Protocol
+
+import numpy as np
+
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.memory.records import Purpose
+from devrobo.play import Method
+from devrobo.skills.actor import Actor, Means
+from devrobo.skills.estimation import Survey
+from devrobo.skills.pursuit import Pursuit, SpentError
+from devrobo.skills.unattended import OwnPartner
+
+RECHECKS = 2  # Rollouts for each state, in search of why a performance has failed.
+
+
+class Partner(Protocol):
+    """Whoever places the objects."""
+
+    def place(self, state: str | None = None) -> object:
+        """Lay them out anew, in a given state or in any."""
+
+
+@dataclass
+class Playing:
+    """One play goal. It raises `SpentError` when the pursuit's limits end it.
+
+    Attributes:
+        actor: Makes a new episode, given a skill, a purpose and any prepared state.
+        player: Makes a skill's player from what the memory holds.
+        rollouts: How many to play even when nothing is left to learn, or `inf` for no such number.
+    """
+
+    means: Means
+    pursuit: Pursuit
+    partner: Partner
+    actor: Callable[[str, Purpose, str | None], Actor]
+    player: Callable[[str], Method]
+    random: np.random.Generator
+    max_failures: int
+    rollouts: float
+
+    def play(self, skill: str) -> bool:
+        """Train the skills that a skill uses, and then that. True if nothing is left to learn."""
+        while (survey := self.means.estimator.survey()).wanted:
+            self._sample(skill, survey)
+        self._choose_sensing(survey)
+        *used, _ = self.means.scenario.hierarchy(skill)
+        for name in used:
+            self._practise(name, inf)
+        return self._practise(skill, self.rollouts)
+
+    def _sample(self, skill: str, survey: Survey) -> None:
+        """Take one round of haptic samples, shuffled so that drift cannot pose as a state."""
+        states = self.random.permutation(sorted({state for _, state in survey.wanted})).tolist()
+        for state in self.partner.order(states) if isinstance(self.partner, OwnPartner) else states:
+            self._place(state)
+            actor = self.actor(skill, Purpose.SAMPLE, state)
+            actions = [action for action, wanted in survey.wanted if wanted == state]
+            for action in self.random.permutation(actions).tolist():
+                actor.sense(action)
+
+    def _choose_sensing(self, survey: Survey) -> None:
+        if not survey.chosen:
+            scores = ", ".join(f"{name} {score:.0%}" for name, score in survey.accuracy.items())
+            raise DevroboError(
+                ErrorCode.FAILED,
+                f"No sensing action tells the states apart ({scores}). Add one that does.",
+            )
+        self.means.memory.choose_sensing(survey.chosen)
+
+    def _practise(self, skill: str, exactly: float) -> bool:
+        memory, player = self.means.memory, self.player(skill)
+        least = RECHECKS * len(self.means.scenario.states) * memory.has_failed_since_play(skill)
+        played = failures = 0
+        try:
+            while played < exactly and (exactly < inf or played < least or not player.finished):
+                self._place(None)
+                left = self.pursuit.max_actions - self.pursuit.spent
+                limit = int(max(1, min(left, player.default_max_actions)))
+                result = player.rollout(self.actor(skill, Purpose.PLAY, None), limit)
+                played += 1
+                self.pursuit.rollouts += 1
+                failures = 0 if result.success else failures + result.attempted
+                if failures >= self.max_failures:
+                    raise DevroboError(
+                        ErrorCode.FAILED,
+                        f"{skill} failed {failures} times in a row, so play has ended with the "
+                        "arms parked. Check the scene, and that the skill still works as taught.",
+                    )
+        except SpentError:
+            memory.keep_compositions(player.compositions())
+            raise
+        memory.keep_compositions(player.compositions())
+        return player.finished
+
+    def _place(self, state: str | None) -> None:
+        self.pursuit.check()
+        self.partner.place(state)

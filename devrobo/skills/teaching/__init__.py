@@ -1,0 +1,1 @@
+"""Motions that a person teaches: recording, smoothing, storing and replaying them."""
