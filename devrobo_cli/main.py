@@ -3,12 +3,37 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 import typer
 
 from devrobo.errors import DevroboError, ErrorCode
-from devrobo_cli import demo, do, graph, haptics, place, play, report, status, stop, up
+from devrobo_cli import (
+    answers,
+    arming,
+    demo,
+    do,
+    doctor,
+    forget,
+    graph,
+    haptics,
+    log,
+    place,
+    play,
+    report,
+    status,
+    stop,
+    teach,
+    up,
+)
 from devrobo_cli.output import print_result
+
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "Running": [demo.demo, up.up, graph.graph],
+    "Skills": [teach.teach, play.play, do.do, place.place, answers.confirm, answers.reward],
+    "Safety": [stop.stop, arming.arm, arming.disarm, arming.clear, doctor.doctor],
+    "Memory": [status.status, report.report, log.log, forget.forget],
+}
 
 app = typer.Typer(
     help="Teach a dual-arm robot a skill, and let it widen that skill by playing.",
@@ -16,9 +41,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, up, play, do, place, stop, status, report, graph):
-    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
-app.add_typer(haptics.app, name="haptics")
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(haptics.app, name="haptics", rich_help_panel="Perception")
 
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -35,6 +61,7 @@ def _interrupt(*_: object) -> None:
 def main() -> None:
     """Exit with 0 for success, 1 when the task failed and 2 for bad input."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # The arrays are small: more threads only spin.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for number in ENDING_SIGNALS:
         under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
         if not under_nohup:

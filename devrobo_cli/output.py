@@ -22,4 +22,9 @@ def print_ending(as_json: bool, ending: Ending) -> None:
     if not ending.success:
         raise error_for(ending.code, ending.message)
     fields = {"success": True, "message": ending.message, "robot_actions": ending.robot_actions}
-    print_result(as_json, fields, ending.message)
+    print_result(as_json, fields | dict(ending.details), ending.message)
+
+
+def print_done(as_json: bool, message: str) -> None:
+    """Print the word of a service that has done as asked."""
+    print_result(as_json, {"success": True, "message": message}, message)

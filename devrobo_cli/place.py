@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from devrobo_cli import options
-from devrobo_cli.output import JsonFlag, print_result
+from devrobo_cli.output import JsonFlag, print_done
 
 
 def place(
@@ -19,4 +19,4 @@ def place(
 
     with Client(namespace, network=network) as client:
         message = client.place(state)
-    print_result(as_json, {"success": True, "message": message}, message)
+    print_done(as_json, message)

@@ -2,15 +2,19 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from devrobo.errors import BadInputError
 from devrobo.memory.location import used_folders
 from devrobo_cli import options
 from devrobo_cli.output import JsonFlag, print_result
 
+if TYPE_CHECKING:
+    from devrobo_nodes.client import Status
 
-def find_memory(given: Path | None, namespace: str, network: bool) -> tuple[Path, str | None]:
-    """The memory to read, and the executor's goal: empty if idle, None if it was not asked.
+
+def find_memory(given: Path | None, namespace: str, network: bool) -> tuple[Path, "Status | None"]:
+    """The memory to read, and the executor's status if it was asked.
 
     It is the given one, else the running executor's, else the only one that `up` has made.
     """
@@ -23,7 +27,7 @@ def find_memory(given: Path | None, namespace: str, network: bool) -> tuple[Path
 
         with Client(namespace, network=network) as client:
             running = client.status()
-        return running.memory, running.goal
+        return running.memory, running
     if len(folders := used_folders()) != 1:
         raise BadInputError(
             f"No nodes are running in {namespace}. Start them with `devrobo up SCENARIO`, or name "
@@ -42,12 +46,28 @@ def status(
     from devrobo.memory.reader import MemoryReader
     from devrobo.report.summary import summarise
 
-    folder, goal = find_memory(memory, namespace, network)
+    folder, running = find_memory(memory, namespace, network)
     with MemoryReader(folder) as reader:
         summary = summarise(reader)
-    doing = f"The arms are busy with `{goal}`. " if goal else "The arms are idle. "
+    state = {
+        key: getattr(running, key, None)
+        for key in ("goal", "speed", "latched", "compliant", "prompt")
+    }
     print_result(
         as_json,
-        {"goal": goal, "memory": str(folder), **asdict(summary)},
-        f"{'' if goal is None else doing}The memory is in {folder}.\n{summary.text()}",
+        {**state, "memory": str(folder), **asdict(summary)},
+        f"{_doing(running) if running else ''}The memory is in {folder}.\n{summary.text()}",
     )
+
+
+def _doing(running: "Status") -> str:
+    sentences = {
+        f"The arms are busy with `{running.goal}`." if running.goal else "The arms are idle.": True,
+        f"The robot asks: {running.prompt}": running.prompt,
+        "They are disarmed: see `devrobo arm`.": not running.speed,
+        f"They are armed at {running.speed:.0%} speed.": running.speed
+        and running.backend == "real",
+        "They may touch nothing yet: see `devrobo doctor --push`.": not running.compliant,
+        f"A stop is latched until `devrobo clear`: {running.latched}": running.latched,
+    }
+    return " ".join(sentence for sentence, holds in sentences.items() if holds) + "\n"

@@ -1,7 +1,7 @@
 """`devrobo stop`: stop the arms."""
 
 from devrobo_cli import options
-from devrobo_cli.output import JsonFlag, print_result
+from devrobo_cli.output import JsonFlag, print_done
 
 
 def stop(
@@ -14,4 +14,4 @@ def stop(
 
     with Client(namespace, network=network) as client:
         message = client.stop()
-    print_result(as_json, {"success": True, "message": message}, message)
+    print_done(as_json, message)

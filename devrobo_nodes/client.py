@@ -10,7 +10,8 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -20,14 +21,18 @@ from rclpy.action import ActionClient
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
-from devrobo.errors import BadInputError, DevroboError, ErrorCode, error_for
+from devrobo.errors import DevroboError, ErrorCode, error_for
 from devrobo.skills.ending import Ending, Listener
-from devrobo_msgs.action import ExecuteSkill, Play
-from devrobo_msgs.srv import GetStatus, PlaceObject
+from devrobo_msgs.action import Commission, ExecuteSkill, Play, Teach
+from devrobo_msgs.msg import Prompt, SkillInfo
+from devrobo_msgs.srv import Arm, GetStatus, ListSkills, PlaceObject, SetPosture
 from devrobo_nodes import names
 from devrobo_nodes.discovery import discovery_environment, is_claimed, normalise_namespace
+from devrobo_nodes.fields import fields_of, filled
+from devrobo_nodes.streams import LATCHED
 
 DISCOVERY_SECONDS = 4.0
 START_SECONDS = 100.0
@@ -39,11 +44,17 @@ POLL_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class Status:
-    """What the executor is doing. `goal` is empty when it is idle."""
+    """What the executor is doing. The fields are those of the `GetStatus` service."""
 
     goal: str
     memory: Path
     skills: list[str]
+    backend: str
+    rig: Path
+    speed: float
+    latched: str
+    compliant: bool
+    prompt: str
 
 
 class Client:
@@ -54,6 +65,10 @@ class Client:
     Args:
         network: Whether to look beyond this machine.
         check: Called while waiting. What it raises cancels the goal, as Ctrl-C does.
+        patient: Whether to wait for a graph that is still starting.
+
+    Attributes:
+        prompt: What the robot was last heard to ask of a person.
     """
 
     def __init__(
@@ -62,9 +77,10 @@ class Client:
         *,
         network: bool = False,
         check: Callable[[], None] = lambda: None,
+        patient: bool = True,
     ) -> None:
         self._namespace = normalise_namespace(namespace)
-        self._check = check
+        self._check, self._patient = check, patient
         self._context = shared_context(network)
         self._node = Node(
             f"client_{uuid4().hex[:8]}",
@@ -78,6 +94,11 @@ class Client:
         self._clients: dict[str, Any] = {}
         self._executor_heard = 0.0
         self._node.create_subscription(DiagnosticArray, names.DIAGNOSTICS, self._hear, 20)
+        self.prompt = Prompt()
+        self._node.create_subscription(
+            Prompt, names.PROMPT, partial(setattr, self, "prompt"), LATCHED
+        )
+        self._rewards = self._node.create_publisher(Bool, names.REWARD, 1)
 
     def __enter__(self) -> Self:
         return self
@@ -93,45 +114,104 @@ class Client:
                 client.destroy()
         self._node.destroy_node()
 
-    def do(self, skill: str, listener: Listener | None = None) -> Ending:
-        """Perform a skill."""
-        goal = ExecuteSkill.Goal(skill=skill)
-        return self._pursue(ExecuteSkill, names.EXECUTE_SKILL, goal, listener)
+    def do(self, skill: str, listener: Listener | None = None, **options: Any) -> Ending:
+        """Perform a skill, or run a behaviour. The options are `ExecuteSkill`'s other fields."""
+        return self._pursue(ExecuteSkill, names.EXECUTE_SKILL, listener, skill=skill, **options)
 
-    def play(self, skill: str, max_actions: int = 0, listener: Listener | None = None) -> Ending:
-        """Play until nothing is left to learn, or `max_actions` are spent (0: the scenario's)."""
-        if not 0 <= max_actions < 2**32:
-            raise BadInputError(f"max_actions must be from 0 to {2**32 - 1}, not {max_actions}.")
+    def play(
+        self, skill: str, max_actions: int = 0, listener: Listener | None = None, **options: Any
+    ) -> Ending:
+        """Play until nothing is left to learn. The options are `Play`'s other fields."""
         return self._pursue(
-            Play, names.PLAY, Play.Goal(skill=skill, max_actions=max_actions), listener
+            Play, names.PLAY, listener, skill=skill, max_actions=max_actions, **options
         )
 
+    def teach(self, behaviour: str, seconds: float = 0) -> Ending:
+        """Record a motion while a person guides the arms, until `confirm` or for some seconds."""
+        return self._pursue(Teach, names.TEACH, None, behaviour=behaviour, seconds=seconds)
+
+    def set_posture(self, arm: str, posture: str) -> None:
+        """Open or close a hand while a motion is being taught."""
+        self.call(SetPosture, names.SET_POSTURE, arm=arm, posture=posture)
+
+    def check_compliance(self) -> Ending:
+        """Have a person push each hand, to show that its arm yields."""
+        return self._pursue(Commission, names.CHECK_COMPLIANCE, None)
+
+    def calibrate(self, listener: Listener | None = None, without_camera: bool = False) -> Ending:
+        """Measure the cell. `details["report"]` is the calibration, as JSON."""
+        return self._pursue(Commission, names.CALIBRATE, listener, without_camera=without_camera)
+
     def place(self, state: str | None = None) -> str:
-        """Have the object placed anew, in a given state or in any. Returns the partner's word."""
+        """Have the objects placed anew, in a given state or in any. Returns the partner's word."""
         return str(self.call(PlaceObject, names.PLACE_OBJECT, state=state or "").message)
 
     def stop(self) -> str:
         """Stop the arms and end any goal. Returns once they are still."""
-        reply = self.call(Trigger, names.STOP)
-        if not reply.success:
-            raise DevroboError(ErrorCode.CONTROLLER_FAULT, reply.message)
-        return str(reply.message)
+        return self._trigger(names.STOP, ErrorCode.CONTROLLER_FAULT)
+
+    def arm(self, speed: float = 0) -> str:
+        """Allow motion, at a share of full speed or by default at the rig's reduced one."""
+        return str(self.call(Arm, names.ARM, speed=speed).message)
+
+    def disarm(self) -> str:
+        """End any goal, and forbid motion."""
+        return self._trigger(names.DISARM)
+
+    def clear_stop(self) -> str:
+        """Release a latched stop."""
+        return self._trigger(names.CLEAR_STOP)
+
+    def confirm(self) -> str:
+        """Say that what the robot asked for is done, and that the cell is clear."""
+        return self._trigger(names.CONFIRM, repeat=False)
+
+    def reward(self, success: bool) -> None:
+        """Answer the robot's question whether an attempt succeeded."""
+        if not (self.status().prompt and self._hears(lambda: self.prompt.wants_reward)):
+            raise DevroboError(ErrorCode.FAILED, "The robot is not waiting for a reward.")
+        asked = self.prompt
+        self._discover(names.REWARD, lambda: bool(self._rewards.get_subscription_count()))
+        self._rewards.publish(Bool(data=success))
+        deadline = time.monotonic() + ANSWER_SECONDS
+        self._spin(lambda: self.prompt is not asked, lambda: deadline, names.REWARD)
+
+    def skills(self) -> list[SkillInfo]:
+        """The skills, and how reliable each is."""
+        return list(self.call(ListSkills, names.LIST_SKILLS).skills)
 
     def status(self) -> Status:
         """What the executor is doing. Waits until it is ready."""
         reply = self.call(GetStatus, names.GET_STATUS)
-        return Status(reply.goal, Path(reply.memory), list(reply.skills))
+        paths: dict[str, Any] = {"memory": Path(reply.memory), "rig": Path(reply.rig)}
+        return Status(**fields_of(reply) | paths)
 
     def call(self, service: Any, name: str, **fields: object) -> Any:
         """Call a service in the namespace that is safe to call twice. An error code is raised."""
-        if name not in self._clients:
-            self._clients[name] = self._node.create_client(service, name)
-        reply = self._ask(name, self._clients[name], service.Request(**fields))
+        reply = self._ask(name, self._client(service, name), filled(service.Request, fields))
         if getattr(reply, "error_code", 0):
             raise error_for(reply.error_code, reply.message)
         return reply
 
-    def _pursue(self, action: Any, name: str, goal: Any, listener: Listener | None) -> Ending:
+    def _client(self, service: Any, name: str) -> Any:
+        if name not in self._clients:
+            self._clients[name] = self._node.create_client(service, name)
+        return self._clients[name]
+
+    def _trigger(self, name: str, code: ErrorCode = ErrorCode.FAILED, repeat: bool = True) -> str:
+        reply = self._ask(name, self._client(Trigger, name), Trigger.Request(), repeat)
+        if not reply.success:
+            raise DevroboError(code, reply.message)
+        return str(reply.message)
+
+    def _hears(self, condition: Callable[[], bool]) -> bool:
+        deadline = time.monotonic() + DISCOVERY_SECONDS
+        self._spin(lambda: condition() or time.monotonic() > deadline, lambda: inf, names.PROMPT)
+        return condition()
+
+    def _pursue(self, action: Any, name: str, listener: Listener | None, **fields: Any) -> Ending:
+        goal = filled(action.Goal, fields)
+
         def on_feedback(message: Any) -> None:
             if listener:
                 listener(message.feedback.action, message.feedback.robot_actions)
@@ -152,16 +232,19 @@ class Client:
         except BaseException:
             self._cancel(sent)
             raise
-        result = finished.result().result
-        return Ending(ErrorCode(result.error_code), result.message, result.robot_actions)
+        result = fields_of(finished.result().result)
+        _, code, message, count = map(
+            result.pop, ("success", "error_code", "message", "robot_actions")
+        )
+        return Ending(ErrorCode(code), message, count, result)
 
-    def _ask(self, name: str, client: Any, request: Any) -> Any:
+    def _ask(self, name: str, client: Any, request: Any, repeat: bool = True) -> Any:
         """Ask again now and then: a server that has yet to discover the client drops its reply."""
         self._discover(name, client.service_is_ready)
         asked, start = [client.call_async(request)], time.monotonic()
 
         def answered() -> bool:
-            if time.monotonic() > start + len(asked) * REPEAT_SECONDS:
+            if repeat and time.monotonic() > start + len(asked) * REPEAT_SECONDS:
                 asked.append(client.call_async(request))
             return any(future.done() for future in asked)
 
@@ -181,7 +264,8 @@ class Client:
         start = time.monotonic()
 
         def deadline() -> float:
-            return start + (START_SECONDS if is_claimed(self._namespace) else DISCOVERY_SECONDS)
+            is_starting = self._patient and is_claimed(self._namespace)
+            return start + (START_SECONDS if is_starting else DISCOVERY_SECONDS)
 
         self._spin(is_ready, deadline, name)
 

@@ -13,6 +13,7 @@ PARAMETERS: dict[str, tuple[Value, str]] = {
     "gui": (False, "Show the simulation in a window."),
     "world": ("", "An SDF world for Gazebo; empty for the shipped one."),
     "world_name": ("lab", "The name of the running Gazebo world."),
+    "patience": (0.0, "Seconds of silent joint states that are a fault; 0 for the backend's own."),
     "lapse": (
         0.1,
         "Seconds of robot time that a motion may go unguarded before the arms are held.",
