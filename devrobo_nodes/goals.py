@@ -31,12 +31,24 @@ _CLOSING = "The executor is shutting down, and the arms are holding still."
 class Goals:
     """The work runs on its own thread. Goals change state on the node's alone, so never twice.
 
+    Args:
+        gives_way: While it is set, play ends at its next safe point.
+        is_asking: Whether a person is being asked something, and so may be in the cell.
+
     Attributes:
         current: Describes the goal that owns the arms, or is empty.
     """
 
-    def __init__(self, node: DevroboNode, guard: Guard) -> None:
+    def __init__(
+        self,
+        node: DevroboNode,
+        guard: Guard,
+        gives_way: threading.Event,
+        is_asking: Callable[[], bool],
+    ) -> None:
         self._node, self._guard = node, guard
+        self._gives_way, self._is_asking = gives_way, is_asking
+        self._next_in_line: Any = None
         self._servers: list[Any] = []
         self._owner: Any = None
         self._closing = False
@@ -44,7 +56,7 @@ class Goals:
         self._announcer = node.create_publisher(String, names.GOAL, LATCHED)
 
     def offer(self, action: Any, name: str, work: Work) -> None:
-        """Serve an action whose goal has `skill`, and whose result has an `Ending`'s fields."""
+        """Serve an action whose result has an `Ending`'s fields."""
         server: Any = ActionServer(
             self._node,
             action,
@@ -71,14 +83,17 @@ class Goals:
         return CancelResponse.ACCEPT
 
     async def _execute(self, action: Any, name: str, work: Work, handle: Any) -> Any:
-        ending = self._refusal(handle)
-        if ending is None:
-            self._hand_over(handle, f"{name} {handle.request.skill}")
+        ending = await self._preempt_play() if name == names.EXECUTE_SKILL else None
+        if (ending := ending or self._refusal(handle)) is None:
+            subject = getattr(handle.request, "skill", getattr(handle.request, "behaviour", ""))
+            self._hand_over(handle, f"{name} {subject}".rstrip())
             self._guard.resume()
             done: Any = Future()
             threading.Thread(target=self._work, args=(work, handle, done), daemon=True).start()
             ending = await done
             self._hand_over(None, "")
+            if self._next_in_line is not None:
+                self._next_in_line.set_result(ending)
         if ending.success:
             handle.succeed()
         elif handle.is_cancel_requested:
@@ -90,6 +105,23 @@ class Goals:
             error_code=int(ending.code),
             message=ending.message,
             robot_actions=ending.robot_actions,
+            **ending.details,
+        )
+
+    async def _preempt_play(self) -> Ending | None:
+        """Wait for play to give way. If a stop or a fault ends it instead, that ends this too."""
+        is_playing = self.current.partition(" ")[0] == names.PLAY
+        if not is_playing or self._next_in_line is not None or self._is_asking():
+            return None
+        self._next_in_line = Future(executor=self._node.spinner)
+        self._gives_way.set()
+        ended: Ending = await self._next_in_line
+        self._gives_way.clear()
+        self._next_in_line = None
+        return (
+            None
+            if ended.code <= ErrorCode.OBJECT_NOT_FOUND or ended.code is ErrorCode.PREEMPTED
+            else Ending(ended.code, ended.message)
         )
 
     def _hand_over(self, handle: Any, description: str) -> None:
@@ -102,9 +134,12 @@ class Goals:
             return Ending(ErrorCode.CANCELLED, _CANCELLED)
         if self._closing:
             return Ending(ErrorCode.STOPPED, _CLOSING)
-        if self.current:
+        if self.current or self._next_in_line is not None:
             remedy = "Wait for it, cancel it, or run `devrobo stop`."
-            return Ending(ErrorCode.BUSY, f"The arms are busy with `{self.current}`. {remedy}")
+            return Ending(
+                ErrorCode.BUSY,
+                f"The arms are busy with `{self.current or names.EXECUTE_SKILL}`. {remedy}",
+            )
         return None
 
     def _work(self, work: Work, handle: Any, done: Any) -> None:

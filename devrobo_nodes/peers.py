@@ -2,18 +2,32 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 from rclpy.node import Node
 
+from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode, error_for
 from devrobo.play import Event, Knowledge
+from devrobo.robot.clearance import Held
+from devrobo.robot.protocol import Reading
+from devrobo.robot.rotations import rotation_vector
+from devrobo.robot.sight import SeenObject
 from devrobo.robot.trace import Trace
 from devrobo.skills.estimation import Survey
-from devrobo_msgs.srv import EstimateState, GetKnowledge, PlaceObject, SurveySensing
+from devrobo_msgs.srv import (
+    EstimateState,
+    FindObjects,
+    GetKnowledge,
+    PlaceObject,
+    PlanMotion,
+    SurveySensing,
+)
 from devrobo_nodes import names
-from devrobo_nodes.conversions import floats
+from devrobo_nodes.conversions import floats, to_stamp
+from devrobo_nodes.eyes import seen_objects
 
 ANSWER_SECONDS = 20.0
 POLL_SECONDS = 0.01
@@ -21,7 +35,7 @@ PARTNER = "playing partner"
 
 
 class Peers:
-    """The estimator, the environment model and the partner, for a thread that does not spin.
+    """The estimator, the model, the partner and the planner, for a thread that does not spin.
 
     Args:
         check: Called while waiting; it raises to give up.
@@ -33,9 +47,12 @@ class Peers:
         self._survey: Any = node.create_client(SurveySensing, names.SURVEY_SENSING)
         self._knowledge: Any = node.create_client(GetKnowledge, names.GET_KNOWLEDGE)
         self._place: Any = node.create_client(PlaceObject, names.PLACE_FOR_PLAY)
+        self._find: Any = node.create_client(FindObjects, names.FIND_OBJECTS)
+        self._plan: Any = node.create_client(PlanMotion, names.PLAN_MOTION)
         self._servers = {
             self._estimate: "state_estimator",
             self._survey: "state_estimator",
+            self._find: "state_estimator",
             self._knowledge: "environment_model",
             self._place: PARTNER,
         }
@@ -48,7 +65,7 @@ class Peers:
 
     def survey(self) -> Survey:
         """Score the sensing actions on the samples so far."""
-        reply = self._ask(self._survey, SurveySensing.Request())
+        reply = self.ask(self._survey, SurveySensing.Request())
         return Survey(
             list(zip(reply.wanted_actions, reply.wanted_states, strict=True)),
             {score.action: score.accuracy for score in reply.scores},
@@ -60,7 +77,7 @@ class Peers:
         request = EstimateState.Request(
             action=action, times=floats(trace.times), wrenches=floats(trace.wrenches)
         )
-        reply = self._ask(self._estimate, request)
+        reply = self.ask(self._estimate, request)
         return dict(zip(reply.states, reply.probabilities, strict=True)) or None
 
     def observe(self, event: Event) -> None:
@@ -68,7 +85,7 @@ class Peers:
 
     def knowledge(self, skill: str) -> Knowledge:
         """What has been learned of the scenario and of this skill."""
-        reply = self._ask(self._knowledge, GetKnowledge.Request(skill=skill))
+        reply = self.ask(self._knowledge, GetKnowledge.Request(skill=skill))
         return Knowledge(
             tuple(reply.states),
             tuple(reply.behaviours),
@@ -81,9 +98,28 @@ class Peers:
 
     def place(self, state: str | None = None) -> None:
         """Have the object laid down anew, in a given state or in any."""
-        self._ask(self._place, PlaceObject.Request(state=state or ""))
+        self.ask(self._place, PlaceObject.Request(state=state or ""))
 
-    def _ask(self, client: Any, request: Any) -> Any:
+    def look(self, reading: Reading) -> list[SeenObject]:
+        """The objects in an image no older than a reading."""
+        reply = self.ask(self._find, FindObjects.Request(after=to_stamp(reading.time)))
+        return seen_objects(reply.scene)
+
+    def route(self, start: Array, goal: Array, held: Mapping[str, Held]) -> Array:
+        """The motion planner's waypoints. Without one, the straight way, for the guard to judge."""
+        if not self._plan.service_is_ready():
+            return np.array([start, goal])
+        boxes = [[*box.centre, *box.size, *rotation_vector(box.rotation)] for box in held.values()]
+        request = PlanMotion.Request(
+            start=floats(start),
+            goal=floats(goal),
+            holding=list(held),
+            held_boxes=floats(np.array(boxes)),
+        )
+        return np.reshape(self.ask(self._plan, request).path, (-1, len(start)))
+
+    def ask(self, client: Any, request: Any) -> Any:
+        """Call any service. An interruption ends the wait, and an error code is raised."""
         answered, deadline = threading.Event(), time.monotonic() + ANSWER_SECONDS
         future = client.call_async(request)
         future.add_done_callback(lambda _: answered.set())
@@ -93,13 +129,13 @@ class Peers:
                 if time.monotonic() > deadline or not client.service_is_ready():
                     raise DevroboError(
                         ErrorCode.PEER_LOST,
-                        f"The {self._servers[client]} does not answer on {client.service_name}. "
-                        "Look at its output, and start the nodes again.",
+                        f"The {self._servers.get(client, 'node')} behind {client.service_name} "
+                        "does not answer. Look at its output, and start it again.",
                     )
         except DevroboError:
             client.remove_pending_request(future)
             raise
         reply = future.result()
-        if reply.error_code:
+        if getattr(reply, "error_code", 0):
             raise error_for(reply.error_code, reply.message)
         return reply
