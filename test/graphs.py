@@ -136,6 +136,8 @@ class Running:
 @contextmanager
 def running(cell, namespace=None, only=None, **options):
     graph = describe(cell, namespace or new_namespace(), **options)
+    if cell.backend == "real":  # Behind it is a simulator, which stalls on a loaded machine.
+        graph.nodes[0].parameters["patience"] = 2.0
     if only:
         graph = replace(graph, nodes=[node for node in graph.nodes if node.name in only])
     with (
@@ -163,10 +165,10 @@ def rig_file(folder, changes=None, base="lwr4", prefix=""):
 
 
 @contextmanager
-def attached(folder, changes=None, base="lwr4"):
+def attached(folder, changes=None, base="lwr4", scenario="book"):
     """The `real` backend, attached to a simulator in its namespace; and that simulator."""
-    simulated = Cell("mujoco", rig_file(folder, changes, base), memory=folder / "unused")
-    real = Cell("real", rig_file(folder, changes, base, "sim/"), memory=folder / "memory")
+    simulated = Cell("mujoco", rig_file(folder, changes, base), scenario, memory=folder / "unused")
+    real = Cell("real", rig_file(folder, changes, base, "sim/"), scenario, memory=folder / "memory")
     with running(simulated, only=["simulator"]) as drivers:
         drivers.nodes.claim.close()
         drivers.witness.joints(0)

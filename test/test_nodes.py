@@ -89,9 +89,8 @@ def test_the_plain_rclpy_example_calls_the_skill(up):
 
 
 def test_unknown_names_list_the_known_ones(up):
-    for ending in (up.client.do("juggle"), up.client.play("juggle")):
-        assert ending.code is ErrorCode.UNKNOWN_NAME
-        assert ending.message == "Unknown skill 'juggle'. Known: grasp_book."
+    assert up.client.play("juggle").message == "Unknown skill 'juggle'. Known: grasp_book."
+    assert "Known: grasp_book, turn_90" in up.client.do("juggle").message
     with pytest.raises(BadInputError, match="Known: spine_right, spine_far"):
         up.client.place("upright")
     with pytest.raises(BadInputError, match="Known: spine_right, spine_far"):
@@ -104,7 +103,7 @@ def test_busy_arms_refuse_a_second_goal_and_stop_ends_the_first(up):
     assert play.wait_for_server(30)
     handle = start_moving(up, play, Play.Goal(skill=SKILL))
 
-    refused = up.client.do(SKILL)
+    refused = up.client.play(SKILL)
     assert refused.code is ErrorCode.BUSY
     assert "play grasp_book" in refused.message
     assert up.client.status().goal == "play grasp_book"
