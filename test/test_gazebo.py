@@ -1,6 +1,9 @@
 """Gazebo as an engine, checked against statics and against MuJoCo."""
 
+import os
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -113,6 +116,7 @@ def test_each_placement_brings_the_new_specimen_at_rest(gazebo, rig, scenario):
 
 def test_objects_are_laid_from_outside_with_their_joints_set(gazebo, rig, monkeypatch):
     monkeypatch.setenv("GZ_PARTITION", gazebo.server.partition)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     drawer, block = Scenario.load("drawer").objects.values()
     pulled_out = ObjectState(MIDDLE + np.array([0, 0.1, 0]), joints={"slide": 0.2})
     world = RemoteWorld("lab")
