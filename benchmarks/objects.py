@@ -87,7 +87,7 @@ def open3d_centres(cloud: Cloud, eye: Array, crop: Callable[[Array], Array]) -> 
     return [(each.min(axis=0) * [1, 1, 0] + each.max(axis=0)) / 2 for each in clusters]
 
 
-def clear_of_the_arms(points: Array) -> Array:
+def workspace(points: Array) -> Array:
     """Open3D knows no robot, so it is told where the objects are."""
     return (np.abs(points[:, 1]) < 0.29) & (points[:, 0] > 0.16) & (points[:, 2] < 0.12)
 
@@ -126,15 +126,11 @@ def simulated(rig: Rig, width: int, seeds: list[int], scenes: int) -> None:
                 with np.errstate(invalid="ignore"):
                     cloud = axes @ to_cloud(depth, camera.intrinsics) + eye[:, None]
                 peer = tallies["Open3D"]
-                peer.count(
-                    things, in_view, peer.timed(open3d_centres, cloud, eye, clear_of_the_arms)
-                )
+                peer.count(things, in_view, peer.timed(open3d_centres, cloud, eye, workspace))
         print(f"| {width} | seed {seed} | {found(ours.errors[before:])} |")
     for name, tally in tallies.items():
         print(f"| {width} | {name} | {tally.row()}", flush=True)
-    print(
-        f"| {width} | misplaced under an arm, and marked hidden | {sum(flagged)}/{len(flagged)} |"
-    )
+    print(f"| {width} | misplaced, and marked hidden | {sum(flagged)}/{len(flagged)} |")
 
 
 def real(path: Path) -> None:
@@ -153,9 +149,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--rig", default="lwr4")
     parser.add_argument("--scenes", type=int, default=40, help="for each seed")
-    parser.add_argument(
-        "--seeds", type=int, nargs="+", help="repeat these in place of drawing five"
-    )
+    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
     options = parser.parse_args()
     seeds = options.seeds or [secrets.randbelow(10**6) for _ in range(5)]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def objects(
     file: Annotated[
         Path | None,
-        typer.Argument(help="A .pcd point cloud, in place of the running robot's view."),
+        typer.Argument(help="A .pcd file, in place of the running robot's view."),
     ] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw them into this picture file.")] = None,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
@@ -66,7 +66,7 @@ def _from_file(file: Path) -> "tuple[Array, list[SeenObject], Cloud]":
         raise
     except DevroboError:
         raise BadInputError(
-            f"{file} shows no table. Give a cloud in metres, of a table within 4 m of its VIEWPOINT."
+            f"{file} shows no table. Give a cloud in metres, with one within 4 m of its VIEWPOINT."
         ) from None
     table = view.table
     seen = [

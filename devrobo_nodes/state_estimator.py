@@ -22,7 +22,7 @@ from devrobo_nodes.process import Shutdown
 
 
 class StateEstimatorNode(DevroboNode):
-    """Serves a `StateEstimator` that follows the memory, the camera's objects and success models."""
+    """Serves a `StateEstimator` that follows the memory, and objects and success models."""
 
     def __init__(self, name: str, shutdown: Shutdown) -> None:
         super().__init__(name, shutdown)

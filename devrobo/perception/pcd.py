@@ -52,30 +52,28 @@ def _read_points(header: dict[str, list[str]], body: bytes) -> Cloud:
         raise ValueError("it lacks the fields x, y and z")
     counts = [int(count) for count in header.get("COUNT", ["1"] * len(names))]
     types = zip(header["TYPE"], header["SIZE"], counts, strict=True)
-    row = np.dtype([("", f"<{kind.lower()}{size}", (count,)) for kind, size, count in types])
-    wanted = [f"f{names.index(axis)}" for axis in "xyz"]
+    fields = [(f"<{kind.lower()}{size}", count) for kind, size, count in types]
+    row = np.dtype([("", kind, (count,)) for kind, count in fields])
     if not 0 < points * row.itemsize <= MOST_BYTES:
         raise ValueError(f"it claims {points} points")
     if storage == "binary_compressed":  # Stored field by field, and not point by point.
         packed, _ = struct.unpack_from("<II", body)
         body = _expand(body[8:][:packed], points * row.itemsize)
-        fields = [(row.fields or {})[name] for name in wanted]
-        axes = [np.frombuffer(body, kind, points, offset * points) for kind, offset, *_ in fields]
-    elif storage in ("ascii", "binary"):
-        is_text = storage == "ascii"
-        rows = (
-            np.loadtxt(BytesIO(body), row, ndmin=1) if is_text else np.frombuffer(body, row, points)
-        )
-        if len(rows) != points:
-            raise ValueError(f"it holds {len(rows)} of its {points} points")
-        axes = [rows[name] for name in wanted]
+        table = np.frombuffer(body, [("", kind, (points, count)) for kind, count in fields], 1)[0]
+    elif storage == "binary":
+        table = np.frombuffer(body, row, min(points, len(body) // row.itemsize))
+    elif storage == "ascii":
+        table = np.loadtxt(BytesIO(body), row, ndmin=1)
     else:
         raise ValueError(f"its data are stored as {storage!r}")
-    return np.array([axis[:, 0] for axis in axes], np.float32)
+    cloud = np.array([table[f"f{names.index(axis)}"][:, 0] for axis in "xyz"], np.float32)
+    if cloud.shape[1] != points:
+        raise ValueError(f"it holds {cloud.shape[1]} of its {points} points")
+    return cloud
 
 
 def _expand(packed: bytes, size: int) -> bytes:
-    """Undo LZF, in which each token gives either some bytes or a place to copy earlier ones from."""
+    """Undo LZF, in which each token gives some bytes, or a place to copy earlier ones from."""
     plain, at = bytearray(), 0
     while len(plain) < size:
         length, low = divmod(packed[at], 32)

@@ -27,6 +27,12 @@ def measure(points: Cloud, table: Table, spacing: float) -> SeenObject:
     - `curved_along`, `curved_across`: 1 if its top falls away as a ball's does, along its length
       and across its width.
     """
+    band = max(LEAST_BAND, 4 * table.noise)
+    height = _median(points[2, points[2] > np.percentile(points[2], 98) - band])
+    # The lowest points may be the table's, lifted by noise or blurred with the object's foot.
+    points = points.compress(points[2] >= min(points[2].min() + band, height - band / 2), axis=1)
+    heights = points[2]
+
     middle = points[:2].mean(axis=1)
     spread = DIRECTIONS @ (points[:2] - middle[:, None])
     highs, lows = spread.max(axis=1).astype(float), spread.min(axis=1).astype(float)
@@ -37,9 +43,6 @@ def measure(points: Cloud, table: Table, spacing: float) -> SeenObject:
     axes, extent = DIRECTIONS[sides], widths[sides]
     centre = middle + (highs + lows)[sides] / 2 @ axes
 
-    heights = points[2]
-    band = max(LEAST_BAND, 4 * table.noise)
-    height = _median(heights[heights > np.percentile(heights, 98) - band])
     offsets = axes @ (points[:2] - centre[:, None]) / (extent[:, None] / 2)
     along, across = np.abs(offsets)
     central = (along < MIDDLE) & (across < MIDDLE)

@@ -87,7 +87,7 @@ class Framing:
             if part.shape != (len(trace.times), columns):
                 raise BadInputError(
                     f"The success model takes {columns} {name} at each time, and this run has "
-                    f"{part.size / len(trace.times):g}. Fit a model on runs that are recorded alike."
+                    f"{part.size / len(trace.times):g}. Fit a model on runs recorded alike."
                 )
         readings = np.hstack([part for part, _ in parts.values()])
         if not (np.abs(readings) < LARGEST_READING).all():

@@ -30,6 +30,8 @@ LEAST_LIMIT = 4.0
 RECOVERY_FRAMES = 10  # So many calm frames at the end make up for an earlier deviation,
 GROSS = 3.0  # unless that was this many times the limit.
 
+_DAMAGE = OSError, KeyError, TypeError, ValueError, RuntimeError, safetensors.SafetensorError
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -51,11 +53,15 @@ class SuccessModel:
     A run under way is going wrong once it has deviated for a while, or is overdue. A finished
     run has failed if it ended early, late or unlike the successful ones, or deviated grossly.
     One that was bumped and recovered has succeeded.
+
+    Attributes:
+        channels: The names of the wrenches' columns, if known, by which recordings are matched.
     """
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, channels: Sequence[str] = ()) -> None:
         from devrobo.perception.success_network import StageNetwork
 
+        self.channels = list(channels)
         self._seed, self._network_class = seed, StageNetwork
         self._network: StageNetwork | None = None
 
@@ -109,6 +115,7 @@ class SuccessModel:
         arrays |= asdict(self._stages)
         arrays |= {"centres": self._centres, "scales": self._scales, "limits": self._limits}
         facts = {"format": FORMAT, "framing": json.dumps(asdict(self._framing))}
+        facts["channels"] = json.dumps(self.channels)
         arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         draft = Path(f"{path}.part")
         try:
@@ -126,14 +133,15 @@ class SuccessModel:
                 facts = file.metadata() or {}
                 if facts.get("format") != FORMAT:
                     raise ValueError(f"its format is {facts.get('format')!r}")
-                arrays = file.get_tensors()
+                arrays = {name: file.get_tensor(name) for name in list(file.keys())}
+            model.channels = json.loads(facts["channels"])
             model._framing = Framing(**json.loads(facts["framing"]))
             model._stages = Stages(arrays.pop("means"), arrays.pop("spreads"))
             model._centres, model._scales = arrays.pop("centres"), arrays.pop("scales")
             model._limits = arrays.pop("limits")
             model._network = model._network_class(*model._stages.means.shape[::-1])
             model._network.restore({n.removeprefix("network."): a for n, a in arrays.items()})
-        except (OSError, KeyError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
+        except _DAMAGE as error:
             raise BadInputError(
                 f"{path} is not a success model: {error}. Make one with `devrobo success fit`."
             ) from None

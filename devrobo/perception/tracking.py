@@ -68,7 +68,8 @@ class Tracker:
                 continue
             seen = named[index] = replace(view.objects[index], name=track.looks.name)
             if match == Match.CHANGED and not track.bare and _is_part(index, view, track.looks):
-                named[index] = track.looks  # Nothing says that it has moved.
+                hidden = {"hidden": seen.features["hidden"]}  # Nothing says that it has moved.
+                named[index] = replace(track.looks, features={**track.looks.features, **hidden})
                 covered.append(track.looks)
             elif match != Match.CHANGED or track.bare or _is_more(seen, track.looks):
                 track.looks = seen
