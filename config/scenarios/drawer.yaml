@@ -57,6 +57,7 @@ behaviours:
 skills:
   fill_and_close:
     basic: *close
+    uses: [place_object]
     success: {function: "devrobo.scenarios.drawer.skills:is_filled_and_closed", arguments: *workplace}
     referee:
       block: &inside {relative_to: drawer/tray, x: [-0.075, 0.075], y: [-0.12, 0.12], z: [-0.005, 0.03]}
