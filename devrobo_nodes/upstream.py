@@ -24,6 +24,7 @@ from devrobo.robot.gazebo_world import default_world, read_world
 from devrobo.robot.grippers import gripper_hands
 from devrobo.robot.ros2_control import gz_control_urdf, mock_urdf, real_urdf
 from devrobo_nodes import names
+from devrobo_nodes.attach import description_topic
 from devrobo_nodes.parameters import Value
 from devrobo_nodes.specs import Graph, NodeSpec, own_node
 
@@ -50,10 +51,17 @@ def state_publisher(cell: Cell, urdf: str) -> NodeSpec:
 
 
 def rviz(cell: Cell) -> NodeSpec:
-    """The config's topics are relative, so it serves any namespace."""
+    """The config's topics are relative, so it serves any namespace. They are led to the rig's."""
     config = str(share_directory() / "config/rviz/devrobo.rviz")
     parameters: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
-    return NodeSpec("rviz", parameters, "rviz2", "rviz2", ["-d", config], may_end=True)
+    rig, arguments = cell.rig, ["-d", config, "--ros-args"]
+    shown = {f"{name}_wrench_broadcaster/wrench": arm.wrench for name, arm in rig.arms.items()}
+    shown["robot_description"] = description_topic(rig.joint_states)
+    if rig.camera:
+        shown["camera/depth/image_rect_raw"] = rig.camera.depth
+    for usual, topic in shown.items():
+        arguments += ["-r", f"{names.SIMULATED}/{usual}:={names.driver_topic(topic, cell.backend)}"]
+    return NodeSpec("rviz", parameters, "rviz2", "rviz2", arguments, may_end=True)
 
 
 def add_control(graph: Graph, cell: Cell, folder: Path, packages: Collection[str]) -> None:

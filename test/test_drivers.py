@@ -22,7 +22,7 @@ from devrobo_nodes.streams import Stream
 
 
 class FrozenDriver:
-    """A robot that stays at home whatever it is told, with its joints shuffled and no velocities."""
+    """A robot that stays at home whatever it is told. Its joints come shuffled, with no speeds."""
 
     def __init__(self, node, rig):
         self.rig, self.force, self.positions = rig, 0.0, rig.home.copy()

@@ -1,18 +1,20 @@
 """The graph that the launch file is given, and the files that ros2_control is given."""
 
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
 import yaml
-from graphs import NODES, attached, devrobo
+from graphs import NODES, attached, devrobo, running, wait_until
 
 from devrobo.cell import Cell
-from devrobo.errors import BadInputError
+from devrobo.errors import BadInputError, DevroboError
 from devrobo.resources import share_directory
 from devrobo.robot.description import Description
 from devrobo.robot.gazebo_world import default_world
 from devrobo_nodes import names
-from devrobo_nodes.graph import describe
+from devrobo_nodes.attach import fetch_description
+from devrobo_nodes.graph import MOVEIT_PACKAGES, describe
 from devrobo_nodes.parameters import PARAMETERS
 from devrobo_nodes.upstream import GAZEBO_PACKAGES
 
@@ -110,6 +112,7 @@ def test_rviz_shows_topics_that_exist(rig):
     drivers = [*(arm.wrench for arm in rig.arms.values()), rig.camera.depth, "robot_description"]
     assert {(d.get("Topic") or d["Description Topic"])["Value"] for d in displays} == {
         names.MARKERS,
+        f"{names.OBJECTS}/{names.MARKERS}",
         *(names.driver_topic(topic, "mujoco") for topic in drivers),
     }
 
@@ -123,3 +126,23 @@ def test_the_real_backend_attaches_to_running_drivers_and_takes_their_descriptio
         [description] = {given["description"] for given in nodes.values() if "rig" in given}
         assert Description.from_file(description).limits == rig.model.limits
         assert cell.client.status().skills
+
+
+@pytest.mark.skipif(bool(find_spec("moveit")), reason="needs a planner that fails to start")
+def test_the_graph_outlives_its_motion_planner(tmp_path):
+    cell = Cell(memory=tmp_path)
+    with running(cell, only=["motion_planner"], packages=MOVEIT_PACKAGES) as graph:
+        assert wait_until(graph.nodes.processes["motion_planner"].poll) == 2
+        graph.nodes.check()
+
+
+def test_a_rig_with_gripper_actions_is_not_given_to_gz_ros2_control(tmp_path):
+    graph = describe(Cell("gazebo", "iiwa14", memory=tmp_path), packages=GAZEBO_PACKAGES)
+    assert "simulator" in {node.name for node in graph.nodes}
+
+
+def test_only_a_real_cell_is_attached_to_and_an_absent_one_is_named(tmp_path):
+    with pytest.raises(BadInputError, match="Only a real cell"):
+        graph_for(tmp_path, "mujoco", drivers=False)
+    with pytest.raises(DevroboError, match="/nobody/robot_description"):
+        fetch_description("lwr4", "/nobody", False, tmp_path, seconds=0.1)
