@@ -30,7 +30,7 @@ def measure(points: Cloud, table: Table, spacing: float) -> SeenObject:
     band = max(LEAST_BAND, 4 * table.noise)
     height = _median(points[2, points[2] > np.percentile(points[2], 98) - band])
     # The lowest points may be the table's, lifted by noise or blurred with the object's foot.
-    points = points.compress(points[2] >= min(points[2].min() + band, height - band / 2), axis=1)
+    points = points.compress(points[2] >= min(2 * band, height - band / 2), axis=1)
     heights = points[2]
 
     middle = points[:2].mean(axis=1)
