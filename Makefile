@@ -10,7 +10,7 @@ INSTALLED := setup.py package.xml $(wildcard \
 	packaging/*.cmake packaging/*.py packaging/requirements.txt resource/libexec/* launch/*.py \
 	devrobo_msgs/* devrobo_msgs/*/*)
 
-.PHONY: install demo lint test gazebo
+.PHONY: install demo lint test test-long gazebo
 
 install: $(VENV)/.installed
 
@@ -24,7 +24,12 @@ lint: install $(VENV)/.dev-tools
 	$(BIN)/lint-imports
 
 test: lint
-	$(BIN)/pytest -m "not gazebo"
+	$(BIN)/pytest -m "not gazebo and not long"
+
+# Whole experiments and faults on whole graphs, and all that needs torch.
+test-long: install $(VENV)/.dev-tools
+	$(PIP) install torch==2.13.0
+	$(BIN)/pytest -m "long and not gazebo"
 
 # The rules for .venv/ serve the conda environment too, once its Python exists.
 gazebo: $(GAZEBO)/.created
