@@ -18,6 +18,7 @@ from devrobo_cli import (
     graph,
     haptics,
     log,
+    objects,
     place,
     play,
     report,
@@ -33,6 +34,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     "Skills": [teach.teach, play.play, do.do, place.place, answers.confirm, answers.reward],
     "Safety": [stop.stop, arming.arm, arming.disarm, arming.clear, doctor.doctor],
     "Memory": [status.status, report.report, log.log, forget.forget],
+    "Perception": [objects.objects],
 }
 
 app = typer.Typer(

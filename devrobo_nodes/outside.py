@@ -86,6 +86,7 @@ class RosOutside:
 
     def follow_run(self, model: Path) -> Callable[[Trace], float | None]:
         """Ask it about a run under way, one question at a time, and never wait for it."""
+        self._peers.ask(self._judge, JudgeRun.Request(model=str(model)))  # Loads it, which is slow.
         pending: Any = None
 
         def judge(trace: Trace) -> float | None:

@@ -17,7 +17,7 @@ from devrobo.robot.trajectory import Trajectory
 from devrobo.sim.startup import simulate
 
 WALL = {"size": [0.001, 0.1, 0.14], "position": [0.56, -0.16, 0.07]}
-ZONE = {"size": [0.1, 0.1, 0.1], "position": [0.25, -0.16, 0.05]}
+ZONE = {"size": [0.1, 0.1, 0.1], "position": [0.44, -0.4, 0.06]}
 CELL = {"fixtures": {"wall": WALL}, "keep_out": {"operator": ZONE}}
 
 
@@ -79,7 +79,7 @@ def test_reduced_speed_slows_motions_and_binds_those_of_others(arms):
 
 @pytest.mark.parametrize(
     ("offset", "expected"),
-    [([0.22, 0, 0], "into wall"), ([-0.12, 0, -0.05], "into the keep-out zone operator")],
+    [([0.22, 0, 0], "into wall"), ([0.03, -0.2, -0.03], "into the keep-out zone operator")],
 )
 def test_fixtures_and_keep_out_zones_are_avoided(arms, offset, expected):
     assert expected in refusal(arms, arms.move, {"right": arms.pose("right").shifted(offset)})
@@ -105,7 +105,7 @@ def clearance_and_rig(tmp_path_factory):
     [
         ([0, 0, -0.07], "table"),
         ([0.06, 0, 0], "wall"),
-        ([-0.09, 0, 0], "the keep-out zone operator"),
+        ([0.02, -0.18, 0.02], "the keep-out zone operator"),
         ([0, 0.18, 0.02], "left_"),
     ],
 )

@@ -70,6 +70,7 @@ def test_a_performance_keeps_to_its_timeout_and_its_attempts(folder):
         assert robot.memory.performances(SKILL) == (3, 0)
 
 
+@pytest.mark.long
 def test_when_a_behaviour_stops_working_the_robot_notices_and_finds_another_way(
     folder, monkeypatch
 ):

@@ -1,8 +1,9 @@
 """Runs trajectories under the checks that hold for every motion, and stops the arms."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from math import hypot, isfinite
+from time import sleep
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from devrobo.robot.wrenches import corrections
 
 STOP_SECONDS = 1.0
 EASE_SECONDS = 0.1
+BLIND_HOLDS = 3  # Sent when the sensors cannot show that the arms have stopped.
 
 
 def stop_trajectories(rig: Rig, setpoints: Array) -> dict[str, Trajectory]:
@@ -162,16 +164,20 @@ class Guard:
         grips = self._commander.keeping_grips(self.setpoints)
         self.setpoints = np.where(self._rig.is_arm_joint, self.reading.positions, grips)
         deadline = self.reading.time + STOP_SECONDS
-        # Without readings the one hold already sent is all that can be done.
-        with suppress(DevroboError):
+        holds = stop_trajectories(self._rig, self.setpoints)
+        # Again and again, since a controller may drop a message.
+        try:
             while True:
-                # Again and again: a controller may drop a message.
-                self._commander.hold(stop_trajectories(self._rig, self.setpoints), self.reading)
+                self._commander.hold(holds, self.reading)
                 before = self.reading
                 while self.reading.time - before.time < STILL_SECONDS:
                     self._accept(self._robot.read())
                 if self.reading.is_still_since(before) or self.reading.time > deadline:
                     return
+        except DevroboError:
+            for _ in range(BLIND_HOLDS):
+                sleep(self._rig.period)
+                self._commander.hold(holds, self.reading)
 
     def _accept(self, reading: Reading) -> Reading:
         positions, wrenches = reading.positions, reading.wrenches.ravel()

@@ -20,7 +20,8 @@ class SeenObject:
         position: The box's centre.
         yaw: The direction of its length, from -π/2 to π/2.
         size: Its length, its width, which is no more than that, and its height.
-        features: Of its shape, by name.
+        features: Of its shape, by name. Where `hidden` is above 0, something covers or borders
+            it, and its box may be too short.
     """
 
     name: str

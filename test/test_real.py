@@ -1,0 +1,156 @@
+"""The `real` backend, attached to a simulator that stands in for a cell's drivers."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import WrenchStamped
+from graphs import attached, devrobo, devrobo_json, wait_until
+from parcels import SKILL, scenario_file
+from sensor_msgs.msg import JointState
+
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.robot.kinematics import Kinematics
+from devrobo_msgs.srv import PlaceObject, Push
+from devrobo_nodes.client import Client
+from devrobo_nodes.conversions import JointGatherer, to_seconds
+
+MORE = {
+    "rest": {"function": "devrobo.skills.parking:rise_and_go_home", "contact": False},
+    "press_on": {"function": "pressing:press_on"},
+}
+PRESSING = """
+from parcel_moves import at, tap
+
+def press_on(arms):
+    tap(arms)
+    arms.move({"right": at(arms, 0.44, 0, 0.012)["right"].pressing([0, 0, -55])}, speed=0.03)
+"""
+
+
+@pytest.fixture(scope="module")
+def real(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cell")
+    (folder / "pressing.py").write_text(PRESSING)
+    with attached(folder, scenario=scenario_file(folder, {"behaviours": MORE})) as (cell, drivers):
+        cell.drivers = drivers
+        yield cell
+
+
+def in_background(real, call):
+    def run():
+        with Client(real.graph.namespace) as client:
+            return call(client)
+
+    return ThreadPoolExecutor(1).submit(run)
+
+
+def asked(real, words):
+    return wait_until(lambda: words in real.client.status().prompt)
+
+
+def show_compliance(real):
+    checking = in_background(real, Client.check_compliance)
+    for arm in ("left", "right"):
+        asked(real, f"Push the {arm} hand")
+        real.client.call(
+            Push, "sim/push", link=f"{arm}_sdh_palm_link", force={"x": 20}, seconds=0.8
+        )
+    assert checking.result(60).success
+    wait_until(real.witness.arms_rest)
+
+
+@pytest.fixture
+def ready(real):
+    real.client.clear_stop()
+    if not real.client.status().compliant:
+        show_compliance(real)
+    real.client.arm(1.0)
+    return real
+
+
+def test_it_starts_disarmed_and_touches_nothing_until_it_is_shown_compliant(real):
+    where = "--namespace", real.graph.namespace
+    assert real.client.do(SKILL).code is ErrorCode.DISARMED
+    assert devrobo_json("arm", *where)["message"] == "Armed, at 25% speed."
+    for ending in (real.client.do(SKILL), real.client.play(SKILL), real.client.calibrate()):
+        assert (ending.code, ending.robot_actions) == (ErrorCode.UNCHECKED, 0)
+    assert real.client.do("rest").success
+
+    levels = {f["subject"]: f["level"] for f in devrobo_json("doctor", *where)["findings"]}
+    assert (levels["compliance"], levels["left wrench"], levels["joint states"]) == (
+        "warning",
+        "ok",
+        "ok",
+    )
+
+    show_compliance(real)
+    status = real.client.status()
+    assert (status.compliant, status.speed) == (True, 0)  # Someone has been in the cell.
+
+
+def test_a_stop_is_latched_until_it_is_cleared(ready):
+    ready.client.stop()
+    assert ready.client.do("rest").code is ErrorCode.FAULTED
+    with pytest.raises(DevroboError, match="devrobo clear"):
+        ready.client.arm()
+    assert "stopped on request" in devrobo("clear", "--namespace", ready.graph.namespace).stdout
+    assert ready.client.do("rest").success
+
+
+def test_the_arms_hold_still_while_a_person_is_asked_in(ready):
+    with pytest.raises(DevroboError, match="Nothing is waiting"):
+        ready.client.confirm()
+    playing = in_background(ready, lambda client: client.play(SKILL))
+    asked(ready, "Lay the scene out in the state")
+
+    assert ready.witness.arms_rest(0.5)
+    assert ready.client.do("rest").code is ErrorCode.BUSY
+    first = ready.client.status().prompt
+    devrobo_json("confirm", "--namespace", ready.graph.namespace)
+    wait_until(lambda: ready.client.status().prompt not in ("", first))
+
+    ready.client.stop()
+    assert (playing.result(60).code, playing.result().robot_actions) == (ErrorCode.STOPPED, 1)
+    ready.client.clear_stop()
+    assert "has not confirmed" in ready.client.do("rest").message
+
+
+def test_a_driver_that_falls_silent_between_goals_disarms(ready):
+    drivers = ready.drivers.nodes.processes["simulator"].pid
+    os.kill(drivers, signal.SIGSTOP)
+    try:
+        wait_until(lambda: not ready.client.status().speed)
+        with pytest.raises(DevroboError, match="Nothing arrives"):
+            ready.client.arm()
+    finally:
+        os.kill(drivers, signal.SIGCONT)
+    assert "Nothing arrives" in ready.client.do("rest").message
+    assert not ready.client.status().compliant
+
+
+def test_killing_the_executor_in_mid_press_leaves_the_arm_near_and_within_its_force(ready, rig):
+    witness, joints, forces = ready.witness, [], []
+    ready.client.call(PlaceObject, "place_object_for_play", state="in_lane")
+    topic = "sim/right_wrench_broadcaster/wrench"
+    witness.node.create_subscription(
+        WrenchStamped, topic, lambda m: forces.append(m.wrench.force), 500
+    )
+    witness.node.create_subscription(JointState, "sim/joint_states", joints.append, 500)
+    in_background(ready, lambda client: client.do("press_on"))
+    witness.spin_until(lambda: forces and abs(forces[-1].z) > 12)
+
+    ready.nodes.processes["skill_executor"].kill()
+
+    killed = len(joints) - 1
+    end = to_seconds(joints[-1].header.stamp) + 2
+    witness.spin_until(lambda: to_seconds(joints[-1].header.stamp) > end)
+    gatherer, kinematics, tips = JointGatherer(rig.joints), Kinematics(rig), []
+    for message in joints[killed:]:
+        gatherer.take(message)
+        tips.append(kinematics.pose(gatherer.positions, "right", "fingers")[0])
+    assert np.linalg.norm(tips - tips[0], axis=1).max() < 0.01
+    assert max(np.linalg.norm([f.x, f.y, f.z]) for f in forces) < rig.limits.force
+    assert abs(forces[-1].z) < 15
