@@ -1,6 +1,7 @@
 """A rig's joint states and wrist wrenches, put together into readings."""
 
 from math import inf
+from time import monotonic
 
 import numpy as np
 from geometry_msgs.msg import WrenchStamped
@@ -54,7 +55,7 @@ class Sensors:
         if self._joints.times[joint] <= oldest:
             raise _silence(f"{self._stream.topic} for {self._rig.joints[joint]}")
         for wrist in self._wrists:
-            if wrist.heard <= oldest:
+            if wrist.is_silent:
                 raise _silence(wrist.stream.topic)
             if wrist.fault:
                 raise wrist.fault.with_traceback(None)
@@ -74,12 +75,13 @@ class _Wrist:
         self.stream = Stream(node, WrenchStamped, topic, BACKLOG)
         self._frame = rig.arms[arm].hand.frame
         self._to_hand: Array | None = None
-        self._stamp = self.heard = -inf
+        self._stamp = self._taken = -inf
+        self.is_silent = True
         self.fault: DevroboError | None = None
 
     def advance(self, time: float) -> None:
         # A sensor whose clock is ahead must not be left unread until robot time catches up.
-        latest = time + 2 * self._rig.period
+        latest, now = time + 2 * self._rig.period, monotonic()
         while not time <= self._stamp <= latest and (message := self.stream.take()):
             if message.header.frame_id != self._frame:
                 self._learn(message.header.frame_id)
@@ -87,8 +89,9 @@ class _Wrist:
             self._row[:] = force.x, force.y, force.z, torque.x, torque.y, torque.z
             if self._to_hand is not None:
                 self._row[:] = self._to_hand @ self._row
-            self._stamp = to_seconds(message.header.stamp)
-            self.heard = min(self._stamp, time)
+            self._stamp, self._taken = to_seconds(message.header.stamp), monotonic()
+        age = now - self._taken if self._stamp > latest else time - self._stamp
+        self.is_silent = age >= STALE_SECONDS
 
     def _learn(self, frame: str) -> None:
         self._frame, self.fault = frame, None

@@ -122,13 +122,16 @@ def test_a_defect_in_mid_motion_is_named_and_the_arms_are_held(cell, rig, defect
     assert [list(point.positions) for point in holding.points] == [rig.arm("left").home]
 
 
-def test_a_wrench_whose_clock_is_ahead_is_still_felt_at_once(cell):
+def test_a_wrench_whose_clock_is_ahead_is_still_felt_at_once_and_missed(cell):
     driver, arms = cell
     driver.wrench_clock = 60.0
     arms.wait(0.1)
     driver.force = 9.0
     arms.wait(0.1)
     assert arms.guard.reading.wrenches[0, 2] == 9.0
+    driver.has_wrenches = False
+    with pytest.raises(DevroboError, match="Nothing arrives"):
+        arms.wait(30)
 
 
 def test_a_wrench_in_another_frame_of_the_wrist_is_moved_into_the_hands(tmp_path):
