@@ -10,7 +10,9 @@ import numpy as np
 from worlds import AbstractWorld, Family
 
 MASTERY = 0.9
-TRIALS = 800  # The performances behind each point of a curve, shared among the robots.
+# The performances behind each point of a curve, shared among the robots. Curves are flat where
+# they reach mastery, so there a noisy point would be mistaken for the crossing.
+ROUGH_TRIALS, CLOSE_TRIALS, CLOSE = 400, 4000, 0.8
 CHECKPOINTS = sorted({round(2 * 1.15**power) for power in range(56)})
 
 
@@ -34,6 +36,7 @@ class Robot:
         self.learner = method(rules.states, rules.behaviours, rules.sensing, seed)
         self.world = AbstractWorld(rules, generator.getrandbits(64))
         self.exam = AbstractWorld(rules, generator.getrandbits(64))
+        self._starts = generator.sample(rules.starts, len(rules.starts))
 
     def play(self) -> None:
         """Play one rollout, with room for a path through every state."""
@@ -41,7 +44,7 @@ class Robot:
 
     def score(self, trials: int) -> float:
         """The share of performances that succeed, from each start in turn."""
-        frozen, starts = copy.copy(self.learner), self.rules.starts  # A rollout may be under way.
+        frozen, starts = copy.copy(self.learner), self._starts  # A rollout may be under way.
         successes = 0
         for _ in range(trials):
             world = self.exam.place(starts[self.exam.placements % len(starts)])
@@ -53,7 +56,7 @@ class Curve:
     """The mean success of many robots at each checkpoint, until it reaches 90% or the limit."""
 
     def __init__(self, method: Method, family: Family, seeds: range, limit: int = 4000) -> None:
-        self._trials = ceil(TRIALS / len(seeds))
+        self._trials = ceil(ROUGH_TRIALS / len(seeds))
         self._scores: dict[int, list[float]] = {actions: [] for actions in CHECKPOINTS}
         robots = [self._watched(Robot(method, family, seed)) for seed in seeds]
         self.actions: list[int] = []
@@ -66,6 +69,8 @@ class Curve:
             self.success.append(float(np.mean(self._scores[actions])))
             if self.success[-1] >= MASTERY or actions >= limit:
                 break
+            if self.success[-1] >= CLOSE:
+                self._trials = ceil(CLOSE_TRIALS / len(seeds))
 
     @property
     def actions_to_mastery(self) -> float:

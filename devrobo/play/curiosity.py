@@ -12,6 +12,7 @@ from devrobo.play.priors import SUCCESS_RATES
 DETOUR = 0.3  # What it costs a policy to pass through every state. It makes shortcuts count.
 HOPE = 0.5  # The share of what a state lacks that later play is expected to supply.
 NEGLIGIBLE = 0.004  # A discovery that promises less is not worth the robot's time.
+RARE = 0.03  # A state that is less likely to be met is left out: a slip can lead anywhere.
 TOLERATED = 0.003  # The doubt that may remain in a step on which the policy relies.
 CHECK = 0.5  # The weight of that doubt, against the promise of a discovery.
 DEAD_END = 0.05  # The odds that nothing leaves a state, before anything is tried in it.
@@ -35,6 +36,7 @@ def experiment_gains(knowledge: Knowledge) -> Array:
     values = option_values(knowledge, step_cost)[-1]
     value = values.max(axis=1)
     occurs = (knowledge.starts[:, None] * knowledge.reach).max(axis=0)
+    occurs[occurs < RARE] = 0.0
 
     # A behaviour may lead somewhere better than the policy does.
     hoped = (1 - step_cost) * (value + HOPE * (ideal - value))

@@ -12,6 +12,7 @@ from devrobo.play.vocabulary import Vocabulary
 
 SURE = 0.9  # An experiment from a state less certain than this would teach the wrong thing.
 LOST = 0.7  # From a state less certain than this, no plan is carried through without a reading.
+TOLERABLE = 0.012  # The share of the chance of success that is risked rather than sense again.
 
 
 class Episode:
@@ -91,6 +92,9 @@ class Episode:
             # When the state is anyone's guess, a reading is needed sooner or later anyway.
             needed = belief.max() < LOST and spare > 1
             informed = belief @ within(spare if needed else spare - 1).max(axis=1)
+            plan = int(within(spare)[belief.argmax()].argmax())
+            if belief.max() >= LOST and worth[plan] >= informed * (1 - TOLERABLE):
+                return self._option(plan)
             doubt_matters = informed * (1 - ACTION_COST) > worth.max()
             if doubt_matters and (action := self._readings.most_telling()):
                 return Sense(action)

@@ -34,7 +34,8 @@ class Knowledge:
         transition_doubt: The variance of "it leads to state'", from 0 to 1/4, indexed alike.
         success: p(the basic behaviour succeeds | state).
         success_doubt: The variance of "the basic behaviour suits this state", from 0 to 1/4.
-        starts: For each state, the probability that the object is ever placed in it.
+        starts: How likely the next episode is to start in each state, with the likeliest at 1.
+            With no partner, that is the state in which the object lies.
     """
 
     states: tuple[str, ...]

@@ -9,13 +9,13 @@ from devrobo.arrays import Array
 from devrobo.errors import BadInputError
 from devrobo.play.events import Attempted, Began, Event, Ran, Sensed
 from devrobo.play.knowledge import Knowledge
+from devrobo.play.placements import Placements, normalised
 from devrobo.play.posterior import Posterior
 from devrobo.play.priors import behaviour_prior, skill_prior
 from devrobo.play.sensing import Readings
 from devrobo.play.vocabulary import Vocabulary
 
 HINDSIGHT = 4  # A behaviour is judged again by what follows, for this many behaviours.
-START_LOG_ODDS = 3.0  # That the object is ever placed in a given state, before any placement.
 
 
 class Model(Protocol):
@@ -26,10 +26,6 @@ class Model(Protocol):
 
     def knowledge(self, skill: str) -> Knowledge:
         """What has been learned of the scenario and of this skill."""
-
-
-def _normalised(weights: Array) -> Array:
-    return weights / float(weights.sum())
 
 
 class EnvironmentModel:
@@ -49,10 +45,11 @@ class EnvironmentModel:
     ) -> None:
         self._vocabulary = Vocabulary(states, behaviours, sensing)
         count = len(self._vocabulary.states)
-        self._behaviours = [behaviour_prior(count).untried] * len(self._vocabulary.behaviours)
+        self._prior = behaviour_prior(count)
+        self._behaviours = [self._prior.untried] * len(self._vocabulary.behaviours)
         self._untried_skill = skill_prior(count).untried
         self._skills: dict[str, Posterior] = {}
-        self._start_log_odds = np.full(count, START_LOG_ODDS)
+        self._placements = Placements(count)
         self._snapshots: dict[str, Knowledge] = {}
         self._readings: Readings
         self._begin()
@@ -74,6 +71,7 @@ class EnvironmentModel:
                 verdict = np.eye(2)[int(bool(success))]
                 belief = self._end_episode(posterior.outcomes @ verdict)
                 self._skills[skill] = posterior.updated(belief, verdict)
+                self._placements.attempted(bool(success))
             case Began():
                 self._end_episode()
             case _:
@@ -83,7 +81,11 @@ class EnvironmentModel:
     def knowledge(self, skill: str) -> Knowledge:
         """What has been learned of the scenario and of this skill, the episode so far included."""
         if skill not in self._snapshots:
-            behaviours, _ = self._review(len(self._recent))
+            behaviours, belief = self._review(len(self._recent))
+            starts = self._placements.expected(belief if self._recent else None)
+            if self._prior.untried in behaviours:
+                new = self._prior.after(behaviours)
+                behaviours = [new if b is self._prior.untried else b for b in behaviours]
             attempts = self._skills.get(skill, self._untried_skill)
             count = len(self._vocabulary.states)
             by_behaviour = np.array([(b.outcomes, b.doubt) for b in behaviours])
@@ -95,7 +97,7 @@ class EnvironmentModel:
                 doubt,
                 success=attempts.outcomes[:, 1],
                 success_doubt=attempts.doubt[:, 1],
-                starts=1 / (1 + np.exp(-self._start_log_odds)),
+                starts=starts / starts.max(),
             )
         return self._snapshots[skill]
 
@@ -104,15 +106,14 @@ class EnvironmentModel:
         # The behaviours still open to hindsight, each with the readings that followed it.
         self._recent: list[tuple[int, Readings]] = []
         # The belief before the first of them.
-        self._belief = _normalised(self._readings.likelihood)
+        self._belief = normalised(self._readings.likelihood)
 
     def _note_placement(self) -> None:
         """Once the object is first disturbed, the readings so far tell where it was placed."""
         if not self._recent:
-            self._belief = _normalised(self._readings.likelihood)
-            others = np.maximum(1 - self._belief, 1e-9) / (len(self._belief) - 1)
-            log_odds = self._start_log_odds - np.log(others * len(self._belief))
-            self._start_log_odds = np.clip(log_odds, -10.0, 10.0)
+            self._belief = normalised(self._readings.likelihood)
+            if self._readings.taken:
+                self._placements.found(self._readings.likelihood)
 
     def _settle_oldest(self) -> None:
         self._behaviours, self._belief = self._review(1)
@@ -122,6 +123,8 @@ class EnvironmentModel:
         """Settle the episode given p(verdict | last state), and return the belief before it."""
         self._note_placement()
         self._behaviours, belief = self._review(len(self._recent), verdict)
+        if self._recent:
+            self._placements.moved(belief)
         self._begin()
         return belief
 
@@ -130,12 +133,13 @@ class EnvironmentModel:
         hindsight = []
         later = np.ones_like(self._belief) * verdict
         for behaviour, readings in reversed(self._recent):
-            hindsight.append(_normalised(readings.likelihood * later))
+            hindsight.append(normalised(readings.likelihood * later))
             later = self._behaviours[behaviour].outcomes @ hindsight[-1]
 
         posteriors, belief = list(self._behaviours), self._belief
         for behaviour, readings in self._recent[:steps]:
-            before = posteriors[behaviour]
+            if (before := posteriors[behaviour]) is self._prior.untried:
+                before = self._prior.after(posteriors)
             posteriors[behaviour] = before.updated(belief, hindsight.pop())
-            belief = _normalised(belief @ before.outcomes * readings.likelihood)
+            belief = normalised(belief @ before.outcomes * readings.likelihood)
         return posteriors, belief

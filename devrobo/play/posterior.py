@@ -5,7 +5,8 @@ action as a whole is of one unknown *kind*, which is a distribution over effects
 kind, what is seen in one state shapes what is expected in the others.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,8 @@ import numpy as np
 from devrobo.arrays import Array
 
 CHANGE = 0.001  # The chance that an effect has changed since it was last used.
+PRECEDENT = 0.85  # The most that other actions' kinds can weigh in what is expected of a new one.
+FEW = 2  # With so many other actions, they weigh half of that.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,7 @@ class Prior:
 
     Attributes:
         outcomes: p(outcome | effect), indexed [state, effect, outcome].
-        aims: 1 for the outcome that an effect has when nothing slips, indexed alike.
+        aims: 1 for the outcome that an effect has when nothing slips, indexed [effect, outcome].
         effects: p(effect | kind), indexed [state, kind, effect].
         kinds: p(kind).
     """
@@ -34,7 +37,14 @@ class Prior:
     @cached_property
     def untried(self) -> "Posterior":
         """The posterior before any experience."""
-        return Posterior(self, np.ones(self.outcomes.shape[:2]))
+        return Posterior(self, self.kinds, np.ones(self.outcomes.shape[:2]))
+
+    def after(self, others: Sequence["Posterior"]) -> "Posterior":
+        """The posterior of an untried action, which is likely to resemble those that were tried."""
+        tried = [other.kinds for other in others if other is not self.untried]
+        share = PRECEDENT / (len(tried) + FEW)
+        kinds = (1 - share * len(tried)) * self.kinds + share * sum(tried)
+        return replace(self.untried, expected_kinds=kinds)
 
 
 def _mix(weights: Array, rows: Array) -> Array:
@@ -44,10 +54,24 @@ def _mix(weights: Array, rows: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """A prior, and the likelihood of all experience so far, indexed [state, effect]."""
+    """What is believed of an action after some experience.
+
+    Attributes:
+        prior: What is assumed of every such action.
+        expected_kinds: p(kind) when this one was first tried.
+        evidence: The likelihood of all experience so far, indexed [state, effect].
+    """
 
     prior: Prior
+    expected_kinds: Array
     evidence: Array
+
+    @cached_property
+    def kinds(self) -> Array:
+        """p(kind | experience)."""
+        log_fit = np.log(self._fit).sum(axis=0)
+        kinds: Array = self.expected_kinds * np.exp(log_fit - log_fit.max())
+        return kinds / float(kinds.sum())
 
     @cached_property
     def effects(self) -> Array:
@@ -62,7 +86,7 @@ class Posterior:
     @cached_property
     def doubt(self) -> Array:
         """p(it aims at this outcome) p(it aims at another), indexed [state, outcome]."""
-        aims = _mix(self.effects, self.prior.aims)
+        aims = self.effects @ self.prior.aims
         doubt: Array = aims * (aims.sum(axis=1, keepdims=True) - aims)
         return doubt
 
@@ -76,12 +100,16 @@ class Posterior:
         # If the object was in another state, every effect in this one explains the use alike.
         elsewhere = np.maximum(belief @ by_state - belief * by_state, 0.0)
         evidence = effects / self._expected * (belief[:, None] * by_effect + elsewhere[:, None])
-        return Posterior(self.prior, evidence / evidence.max(axis=1, keepdims=True))
+        return Posterior(
+            self.prior, self.expected_kinds, evidence / evidence.max(axis=1, keepdims=True)
+        )
+
+    @cached_property
+    def _fit(self) -> Array:
+        """p(experience in this state | kind), indexed [state, kind]."""
+        return (self.prior.effects @ self.evidence[:, :, None])[:, :, 0]
 
     @cached_property
     def _expected(self) -> Array:
         """What the other states suggest of each effect, scaled to normalise the posterior."""
-        fit = (self.prior.effects @ self.evidence[:, :, None])[:, :, 0]
-        log_kinds = np.log(fit).sum(axis=0)
-        kinds = self.prior.kinds * np.exp(log_kinds - log_kinds.max())
-        return _mix(kinds / kinds.sum() / fit, self.prior.effects)
+        return _mix(self.kinds / self._fit, self.prior.effects)

@@ -46,7 +46,7 @@ def behaviour_prior(count: int) -> Prior:
     kinds += [(chance / count, effects(shares, 0.6 * sink + 0.4 * others)) for sink in same]
     return Prior(
         outcomes=(1 - STRAY) * outcomes + STRAY * anywhere,
-        aims=np.concatenate([arrive, arrive, np.zeros_like(anywhere)], axis=1),
+        aims=np.vstack([same, same, np.zeros(count)]),
         effects=np.stack([table for _, table in kinds], axis=1),
         kinds=np.array([chance for chance, _ in kinds]),
     )
@@ -62,7 +62,7 @@ def skill_prior(count: int) -> Prior:
     other_state = (1 - suits, 0.1 * suits, 0.9 * suits)
     return Prior(
         outcomes=np.tile(np.column_stack([1 - rates, rates]), (count, 1, 1)),
-        aims=np.tile(np.eye(2)[[0, 1, 1]], (count, 1, 1)),
+        aims=np.eye(2)[[0, 1, 1]],
         effects=np.where(np.eye(count, dtype=bool)[:, :, None], TAUGHT_STATE, other_state),
         kinds=np.full(count, 1 / count),
     )

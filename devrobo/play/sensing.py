@@ -34,6 +34,16 @@ def _probabilities(vocabulary: Vocabulary, reading: Reading) -> Array:
     return weights / float(weights.sum())
 
 
+def _tempered(read: Array, accuracy: float) -> Array:
+    """Probabilities are taken at their word, up to the accuracy of their sensing action."""
+    chance = 1 / len(read)
+    earned = (accuracy - chance) / max(read.max() - chance, 1e-9)
+    tempered: Array = chance + min(earned, (BEST_ACCURACY - chance) / (1 - chance)) * (
+        read - chance
+    )
+    return tempered
+
+
 def likeliest_state(vocabulary: Vocabulary, reading: Reading) -> str | None:
     """The state that a reading favours, if it found any."""
     if reading is None:
@@ -61,8 +71,7 @@ class Readings:
         action = self._vocabulary.sensing_action(event.action)
         if event.reading is not None:
             read = _probabilities(self._vocabulary, event.reading)
-            right = self._accuracies()[action]
-            likelihood = right * read + (1 - right) * (1 - read) / (len(read) - 1)
+            likelihood = _tempered(read, self._accuracies()[action])
             if (state := int(read.argmax())) in self._heard[action]:
                 likelihood = ECHO + (1 - ECHO) * likelihood
             self._heard[action].add(state)
