@@ -24,13 +24,14 @@ class Learner(Protocol):
     def perform(self, world: AbstractWorld, max_actions: int) -> object: ...
 
 
-Method = Callable[[Sequence[str], Sequence[str], Mapping[str, float], int], Learner]
+Maker = Callable[[Sequence[str], Sequence[str], Mapping[str, float], int], Learner]
+"""Makes a learner from the states, the behaviours, the sensing actions and a seed."""
 
 
 class Robot:
     """A learner, the world in which it plays, and a twin of that world in which it is scored."""
 
-    def __init__(self, method: Method, family: Family, seed: int) -> None:
+    def __init__(self, method: Maker, family: Family, seed: int) -> None:
         generator = random.Random(seed)
         self.rules = rules = family(generator)
         self.learner = method(rules.states, rules.behaviours, rules.sensing, seed)
@@ -55,7 +56,7 @@ class Robot:
 class Curve:
     """The mean success of many robots at each checkpoint, until it reaches 90% or the limit."""
 
-    def __init__(self, method: Method, family: Family, seeds: range, limit: int = 4000) -> None:
+    def __init__(self, method: Maker, family: Family, seeds: range, limit: int = 4000) -> None:
         self._trials = ceil(ROUGH_TRIALS / len(seeds))
         self._scores: dict[int, list[float]] = {actions: [] for actions in CHECKPOINTS}
         robots = [self._watched(Robot(method, family, seed)) for seed in seeds]
@@ -88,3 +89,13 @@ class Curve:
 
         robot.world.before_action = score_at_checkpoints
         return robot
+
+
+def by_rollouts(method: Maker, family: Family, seeds: range, rollouts: int) -> list[float]:
+    """The mean success from every start before each rollout, as the paper counts."""
+    robots, success = [Robot(method, family, seed) for seed in seeds], []
+    for _ in range(rollouts):
+        success.append(float(np.mean([robot.score(len(robot.rules.starts)) for robot in robots])))
+        for robot in robots:
+            robot.play()
+    return success

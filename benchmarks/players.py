@@ -3,63 +3,88 @@
 import argparse
 import random
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from math import ceil
 from pathlib import Path
 
 import numpy as np
 import worlds
 from baselines import SimpleLearner
-from curves import MASTERY, Curve, Method, Robot
-from matplotlib.figure import Figure
+from curves import Curve, Maker, Robot, by_rollouts
+from player_plots import draw_by_actions, draw_by_rollouts
 from worlds import AbstractWorld, Family, Rules
 
 from devrobo.play import Player, ProjectivePlayer, frozen_policy
 
-MODEL_BASED: dict[str, Method] = {"Player": Player, "Simple model-based": SimpleLearner}
 PLAIN = partial(ProjectivePlayer, boredom=False, creativity=False)
-PROJECTIVE: dict[str, Method] = {
-    "Projective simulation, heaviest edges": PLAIN,
-    "Projective simulation, as published": partial(PLAIN, greedy=False),
-    "Projective simulation, with boredom": partial(PLAIN, greedy=False, boredom=True),
+PUBLISHED = partial(PLAIN, greedy=False)
+MODEL_BASED: dict[str, Maker] = {"Player": Player, "Simple model-based": SimpleLearner}
+PROJECTIVE: dict[str, Maker] = {
+    "Projective, heaviest edges": PLAIN,
+    "Projective, as published": PUBLISHED,
+    "Projective, as published, with boredom": partial(PUBLISHED, boredom=True),
+    "Projective, heaviest edges, boredom and creativity": ProjectivePlayer,
 }
 PROTOCOL: dict[str, Family] = {
     "6 behaviours": worlds.book,
     "20 behaviours": partial(worlds.book, size=20),
     "quarter turn among 10": partial(worlds.book, size=10, turns=(1,)),
 }
-# Each with the share of the robots that it gets, since large worlds take long to simulate.
-FAMILIES: dict[str, tuple[Family, float]] = {
-    "2 states": (partial(worlds.tangle, count=2), 1.0),
-    "10 states": (partial(worlds.tangle, count=10), 0.25),
-    "50 states": (partial(worlds.tangle, count=50), 0.05),
-    "long chain": (worlds.chain, 0.15),
-    "dead ends": (worlds.dead_ends, 0.25),
-    "scramblers": (worlds.scramblers, 0.25),
-    "repeated misreadings": (worlds.sticky, 0.5),
+FAMILIES: dict[str, Family] = {
+    "2 states": partial(worlds.tangle, count=2),
+    "10 states": partial(worlds.tangle, count=10),
+    "50 states": partial(worlds.tangle, count=50),
+    "long chain": worlds.chain,
+    "dead ends": worlds.dead_ends,
+    "scramblers": worlds.scramblers,
+    "repeated misreadings": worlds.sticky,
 }
+QUARTER_ONLY = partial(worlds.book, turns=(1,))
+
+Curves = dict[str, dict[str, Curve]]
+Drawing = Callable[[Path], None]
 
 
-def _compare(title: str, methods: Mapping[str, Method], family: Family, seeds: range) -> None:
-    """Print the actions to 90% of each method, and how many times the first one's they are."""
-    spent = {name: Curve(m, family, seeds).actions_to_mastery for name, m in methods.items()}
-    for name, actions in spent.items():
-        print(f"{title:22} {name:38} {actions:6.0f} {actions / spent['Player']:6.1f}×", flush=True)
+def _compare(methods: Mapping[str, Maker], families: Mapping[str, Family], seeds: range) -> Curves:
+    """Print the actions to 90% of each method, and how many times the player's they are."""
+    curves: Curves = {title: {} for title in families}
+    for title, family in families.items():
+        for name, method in methods.items():
+            curves[title][name] = curve = Curve(method, family, seeds)
+            actions = curve.actions_to_mastery
+            times = actions / curves[title]["Player"].actions_to_mastery
+            reached = f"{curve.success[-1]:.0%} after {curve.actions[-1]}"
+            print(f"{title:22} {name:51} {actions:5.0f} {times:5.1f}×  {reached}", flush=True)
+    return curves
 
 
-def protocol(seeds: range) -> None:
+def protocol(seeds: range) -> Drawing:
     """Robot actions to 90% success on the book."""
-    for title, family in PROTOCOL.items():
-        # Projective simulation runs one behaviour before the attempt, so it cannot chain turns.
-        _compare(title, MODEL_BASED | ({} if "quarter" in title else PROJECTIVE), family, seeds)
+    return partial(draw_by_actions, _compare(MODEL_BASED | PROJECTIVE, PROTOCOL, seeds))
 
 
-def families(seeds: range) -> None:
+def families(seeds: range) -> Drawing:
     """Robot actions to 90% success in the generated worlds."""
-    for title, (family, share) in FAMILIES.items():
-        _compare(title, MODEL_BASED, family, seeds[: ceil(share * len(seeds))])
+    return partial(draw_by_actions, _compare(MODEL_BASED, FAMILIES, seeds))
+
+
+def paper(seeds: range, rollouts: int = 200) -> Drawing:
+    """The paper's figure 2: projective simulation as published, after every 20th rollout."""
+    bored = partial(PUBLISHED, boredom=True)
+    panels: dict[str, tuple[Family, dict[str, Maker]]] = {
+        "(a) Three turns": (worlds.book, {"no extensions": PUBLISHED, "boredom": bored}),
+        "(b) The quarter turn only": (
+            QUARTER_ONLY,
+            {"no extensions": PUBLISHED, "boredom and creativity": partial(bored, creativity=True)},
+        ),
+    }
+    curves: dict[str, dict[str, list[float]]] = {title: {} for title in panels}
+    for title, (family, methods) in panels.items():
+        for name, method in methods.items():
+            curves[title][name] = success = by_rollouts(method, family, seeds, rollouts)
+            print(f"{title:26} {name:23}", *(f"{share:.0%}" for share in success[::20]))
+    return partial(draw_by_rollouts, curves)
 
 
 def trained(seeds: range) -> None:
@@ -138,40 +163,26 @@ def speed(seeds: range, history: Sequence[int] = (100, 100_000)) -> None:
         print(f"after {stored} stored actions: {1000 * each:.1f} ms an action")
 
 
-def plot(seeds: range, file: Path) -> None:
-    """Draw the learning curves on the book."""
-    figure = Figure(figsize=(12, 3.8), layout="constrained")
-    panels = figure.subplots(1, len(PROTOCOL), sharey=True)
-    for panel, (title, family) in zip(panels, PROTOCOL.items(), strict=True):
-        for name, method in (MODEL_BASED | PROJECTIVE).items():
-            curve = Curve(method, family, seeds, limit=1000)
-            panel.semilogx(curve.actions, curve.success, label=name)
-        panel.axhline(MASTERY, color="grey", linestyle=":")
-        panel.set(title=title, xlabel="robot actions of play", ylim=(0, 1))
-    panels[0].set_ylabel("success of the frozen policy")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
-    figure.savefig(file)
-
-
 def main() -> None:
     """Run the measurements that the command line names."""
-    known = {f.__name__: f for f in (protocol, trained, families, finishing, surprise, speed)}
+    measurements = (protocol, trained, families, paper, finishing, surprise, speed)
+    known: dict[str, Callable[[range], Drawing | None]] = {f.__name__: f for f in measurements}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measurements", nargs="*", help=f"of {', '.join(known)}; by default all")
     parser.add_argument("--robots", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="the seed of the first robot")
-    parser.add_argument("--plot", type=Path, help="draw the learning curves into this file")
+    parser.add_argument("--plots", type=Path, help="draw the learning curves into this folder")
     arguments = parser.parse_args()
     if unknown := set(arguments.measurements) - set(known):
         parser.error(f"unknown measurement {unknown.pop()!r}; known: {', '.join(known)}")
     if arguments.robots < 2:
         parser.error("--robots must be at least 2")
     seeds = range(arguments.seed, arguments.seed + arguments.robots)
-    for name in arguments.measurements or ([] if arguments.plot else known):
+    for name in arguments.measurements or known:
         print(known[name].__doc__)
-        known[name](seeds)
-    if arguments.plot:
-        plot(seeds, arguments.plot)
+        draw = known[name](seeds)
+        if draw and arguments.plots:
+            draw(arguments.plots / f"learning_{name}.webp")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tables import SENSING, TURNS, Cancelled, Table, play_out
 
 from devrobo.errors import BadInputError, UnknownNameError
-from devrobo.play import Attempted, Began, EnvironmentModel, Player, Ran, frozen_policy
+from devrobo.play import Attempted, Began, EnvironmentModel, Player, Ran, Sensed, frozen_policy
 from devrobo.play.creativity import named
 
 repeatable = settings(derandomize=True, deadline=None, database=None, max_examples=15)
@@ -100,21 +100,96 @@ def test_a_skill_uses_only_its_share_of_the_models_behaviours(behaviours, solvab
     assert set(world.log) <= {"slide", "attempt", *behaviours}
 
 
-def test_it_moves_itself_out_of_a_mastered_state():
-    world = Table(TURNS)
+def test_in_a_mastered_state_it_moves_itself_to_an_unmastered_one():
+    world, model = Table(TURNS), LoggingModel()
+    for _ in range(3):
+        for event in Began(), Sensed("slide", "a"), Attempted("skill", True):
+            model.observe(event)
+    player = player_for(world, model=model)
+    player.rollout(world.place("a"))
+    assert next(action for action in world.log if action != "slide") in TURNS
+    assert solved(play_out(player, world, 100, start="a"), world) == set("abcd")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_when_a_behaviour_stops_working_it_notices_explores_and_recovers(seed):
+    world = Table(TURNS, seed)
+    player = played(world)
+    broken = frozen_policy(player.knowledge())["d"].behaviours[0]
+    world.effects[broken] = "abcd"
+    world.log.clear()
+    for _ in range(3):
+        if player.finished:
+            player.rollout(world.place("d"))
+    assert not player.finished
+    assert solved(played(world, player, limit=100), world) == set("abcd")
+    assert broken not in frozen_policy(player.knowledge())["d"].behaviours
+
+
+def rollouts_until_finished(player, world, place):
+    """The robot actions of each rollout."""
+    rollouts = []
+    while not player.finished:
+        actions = player.rollout(place()).actions
+        rollouts.append(world.log[-actions:])
+        assert len(world.log) < 200, "play does not end"
+    return rollouts
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("effects", [TURNS, {"quarter": "bcda", "wave": "abcd"}])
+def test_with_no_partner_it_learns_every_state_and_never_waits(effects, seed):
+    world = Table(effects, seed).place()
+    player = player_for(world, seed=seed)
+    rollouts = rollouts_until_finished(player, world, lambda: world)
+    assert solved(player, world) == set("abcd")
+    assert all(set(actions) != {"slide"} for actions in rollouts)
+
+
+@pytest.mark.parametrize("start", "abc")
+@pytest.mark.parametrize("effects", [{}, {"half": "cdab"}, {"drop": "dddd", "back": "aabd"}])
+def test_with_no_partner_play_ends_though_states_are_out_of_reach(effects, start):
+    world = Table(effects, noise=0.02).place(start)
     player = player_for(world)
-    for _ in range(6):
-        player.rollout(world.place("a"))
+    rollouts = rollouts_until_finished(player, world, lambda: world)
+    assert sum(set(actions) == {"slide"} for actions in rollouts) <= 10
+
+
+def test_a_partner_who_returns_reopens_play():
+    world = Table({"back": "aabc"}).place("a")
+    player = player_for(world)
+    rollouts_until_finished(player, world, lambda: world)
+    for state in "dc":
+        player.rollout(world.place(state))
+    assert solved(played(world, player), world) == set("abcd")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rare_start_is_learned_although_no_behaviour_leads_there(seed):
+    world = Table({"back": "aabc"}, seed)
+    player = player_for(world)
+    rollouts_until_finished(player, world, lambda: world.place(world.random.choice("bbbbd")))
     assert solved(player, world) == set("abcd")
 
 
-def test_it_recovers_when_a_behaviour_stops_working():
+@pytest.mark.parametrize("seed", range(3))
+def test_it_does_not_chase_a_state_that_nothing_leads_to(seed):
+    world = Table({"open": "aac", "close": "bbb", "lift": "abc"}, seed, states="abc")
+    player = player_for(world, seed=seed)
+    rollouts_until_finished(player, world, lambda: world.place(world.random.choice("ab")))
+    assert solved(player, world) >= {"a", "b"}
+    assert len(world.log) <= 70
+
+
+@pytest.mark.parametrize("peak", [0.96, 1.0])
+def test_a_performance_senses_twice_when_all_goes_well(peak):
     world = Table(TURNS)
+    sense = world.sense
+    world.sense = lambda action: dict.fromkeys("abcd", (1 - peak) / 3) | {sense(action): peak}
     player = played(world)
-    world.effects[frozen_policy(player.knowledge())["d"].behaviours[0]] = "abcd"
-    for _ in range(3):
-        player.rollout(world.place("d"))
-    assert solved(played(world, player), world) == set("abcd")
+    world.log.clear()
+    assert all(player.perform(world.place(state)) for state in "abcd")
+    assert world.log.count("slide") == 8
 
 
 def test_it_senses_differently_when_a_reading_is_unknown():

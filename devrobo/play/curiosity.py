@@ -66,6 +66,7 @@ def exploration_values(knowledge: Knowledge) -> tuple[Array, float]:
     count = len(gains)
     placements = PATIENCE**PLACEMENT * knowledge.starts / knowledge.starts.sum()
     moves = PATIENCE * knowledge.transitions * (1 - np.eye(count))[:, None, :]
+    moves[moves < RARE / count] = 0.0  # Waiting for a slip is no way to travel.
     here = interest = gains.max(axis=1)
     for _ in range(count):
         travel = moves @ interest

@@ -50,7 +50,9 @@ class Episode:
         """Carry the belief through a behaviour, by what was known before it ran."""
         belief = self.belief
         if self.learning:
-            self._awaits_outcome = bool(experiment_gains(knowledge)[belief.argmax(), behaviour])
+            state = int(belief.argmax())
+            long_shot = knowledge.transitions[state, behaviour].argmax() == state
+            self._awaits_outcome = bool(long_shot or experiment_gains(knowledge)[state, behaviour])
         else:
             # Nothing is learned, so a guess that led back here would look as good as before.
             doubt = knowledge.transition_doubt[:, behaviour].sum(axis=1)
@@ -71,7 +73,8 @@ class Episode:
         if (unsure or self._awaits_outcome) and (action := self._readings.most_telling()):
             return Sense(action)
         values, placement = exploration_values(knowledge)
-        worth = belief @ (values * whims)
+        # What a behaviour would teach in a state that the object is hardly in is never learned.
+        worth = (belief * (belief > belief.max() * (1 - SURE))) @ (values * whims)
         if left < 2:
             worth[:-1] = 0  # Its outcome could not be read.
         if worth.max() > placement:

@@ -43,7 +43,7 @@ class Placements:
         """p(the next start), given p(state) if the object has been moved in this episode."""
         left, verdict = (self._left, self._verdict) if now is None else (now, None)
         stays = float(self._routines @ _staying(verdict))
-        return stays * left + (1 - stays) * self._chosen
+        return normalised(stays * left + (1 - stays) * self._chosen)
 
     def found(self, likelihood: Array) -> None:
         """Learn from the first readings of an episode, given p(readings | state)."""
