@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 import yaml
 
-from devrobo.config import find_config
 from devrobo.errors import BadInputError
 from devrobo.robot.kinematics import Kinematics
+from devrobo.sim.items import Item, ObjectState
 from devrobo.sim.scenery import Scene
 from devrobo.sim.simulation import Simulation, open_physics
 from devrobo.skills.scenario import Scenario
+from devrobo_cli.demo.experiment import demonstrated
 
 TURNTABLE = """<robot name="turntable">
   <link name="foot">{mass}</link>
@@ -26,6 +27,16 @@ TURNTABLE = """<robot name="turntable">
 </robot>""".format(
     mass='<inertial><mass value="1"/>'
     '<inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial>'
+)
+PYRAMID = "\n".join(
+    [
+        *("v -0.05 -0.05 0", "v 0.05 -0.05 0", "v 0.05 0.05 0", "v -0.05 0.05 0", "v 0 0 0.05"),
+        "vn 0 0 1",
+        *(
+            "f {}//1 {}//1 {}//1".format(*face)
+            for face in ("132", "143", "125", "235", "345", "415")
+        ),
+    ]
 )
 STAGING = """
 objects:
@@ -52,12 +63,14 @@ RULINGS = {
 }
 
 
-def load(folder, old="", new="", rulings=RULINGS):
+def load(folder, old="", new="", rulings=RULINGS, urdf=TURNTABLE):
     assert old in STAGING
-    keys = yaml.safe_load(find_config("scenario", "book").read_text())
-    skills = {name: keys["skills"]["grasp_book"] | {"referee": r} for name, r in rulings.items()}
-    keys |= yaml.safe_load(STAGING.replace(old, new, 1)) | {"skills": skills}
-    (folder / "turntable.urdf").write_text(TURNTABLE)
+    (folder / "idling.py").write_text("def idle(arms): pass")
+    idle = {"function": "idling:idle"}
+    skills = {name: {"basic": idle, "success": idle, "referee": r} for name, r in rulings.items()}
+    keys = yaml.safe_load(STAGING.replace(old, new, 1))
+    keys |= {"name": "mine", "sensing": {"idle": idle}, "skills": skills}
+    (folder / "turntable.urdf").write_text(urdf)
     (folder / "mine.yaml").write_text(yaml.safe_dump(keys, sort_keys=False))
     return Scenario.load(folder / "mine.yaml")
 
@@ -110,6 +123,46 @@ def test_a_push_on_the_hand_moves_it_and_shows_at_the_wrist(simulation, rig, lin
     assert (np.linalg.norm(felt[0, 3:]) > 0.5) == ("tip" in link)
     assert (end[0] - start[0]) @ force > 0.01
     assert settle(simulation, 80).wrenches == pytest.approx(before.wrenches, abs=1.5)
+
+
+def test_a_mesh_is_found_beside_its_description(simulation, rig, tmp_path):
+    (tmp_path / "pyramid.obj").write_text(PYRAMID)
+    mesh = TURNTABLE.replace('box size="0.2 0.2 0.02"', 'mesh filename="pyramid.obj"')
+    stand = load(tmp_path, urdf=mesh).objects["stand"].typical
+    simulation.physics.put({"stand": Item(stand, ObjectState(np.array([0.44, 0, 0])), fixed=True)})
+    assert simulation.physics.depth()[120, 160] == pytest.approx(0.91, abs=0.003)
+
+
+def test_a_stack_of_eight_stands(simulation, mine):
+    cube = mine.objects["cube"].typical
+    places = {str(level): np.array([0.6, 0, 0.04 * level]) for level in range(8)}
+    simulation.physics.put({name: Item(cube, ObjectState(at)) for name, at in places.items()})
+    settle(simulation, 100)
+    assert simulation.physics.object_states()["7"].position == pytest.approx(places["7"], abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("collision>", "visual>", "no <collision>"),
+        ("inertial>", "note>", "'plate' needs an <inertial>"),
+        ('"foot"', '"world"', "Say `fixed: true`"),
+        ('box size="0.2 0.2 0.02"', 'mesh filename="gone.stl"', r"gone\.stl"),
+    ],
+)
+def test_a_description_that_no_engine_could_use_is_refused_at_once(tmp_path, old, new, expected):
+    with pytest.raises(BadInputError, match=rf"(?s)objects\.stand: .*{expected}"):
+        load(tmp_path, urdf=TURNTABLE.replace(old, new))
+
+
+def test_a_ruling_may_name_only_what_there_is(tmp_path):
+    with pytest.raises(BadInputError, match=r"skills\.serve\.referee: .*'cup'. Known: stand"):
+        load(tmp_path, rulings={"serve": {"cup": {}}})
+
+
+def test_the_demo_refuses_a_skill_without_a_ruling(tmp_path):
+    with pytest.raises(BadInputError, match=r"skills\.serve\.referee"):
+        demonstrated(load(tmp_path, rulings={"serve": None}))
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, mode
 from devrobo.config import DescriptionFile, Section
 from devrobo.errors import UnknownNameError
 from devrobo.robot.description import Description
+from devrobo.robot.mujoco_spec import build_spec
 
 SHAPES = {"box": ("x", "y", "z"), "cylinder": ("radius", "height"), "sphere": ("radius",)}
 PRIMITIVE_KEYS = ("mass", "friction", "colour")
@@ -82,7 +83,11 @@ class Build(Section):
     def describe(self, specimen: Specimen) -> Description:
         """A specimen's URDF."""
         if self.description:
-            return Description.from_file(self.description, specimen)
+            robot = ElementTree.fromstring(Description.from_file(self.description, specimen).urdf)
+            for mesh in robot.iter("mesh"):  # The engines are given text, which has no folder.
+                file = mesh.get("filename", "").removeprefix("file://")
+                mesh.set("filename", str(self.description.parent / file))
+            return Description(ElementTree.tostring(robot, encoding="unicode"))
         return Description(_primitive(self._kinds[0], specimen, self.colour))
 
     @property
@@ -99,8 +104,7 @@ class Build(Section):
             return self
         if misplaced := self.model_fields_set.intersection(PRIMITIVE_KEYS):
             raise ValueError(f"{min(misplaced)} is for a primitive. A description holds its own")
-        if "world" in self.typical.links:
-            raise ValueError("its description must have no `world` link. Say `fixed: true`")
+        _check_body(self.typical)
         arguments = [
             tag.get("name") for tag in ElementTree.parse(self.description).findall("{*}arg")
         ]
@@ -114,6 +118,19 @@ def moving_joints(description: Description) -> list[str]:
     """The joints of an object that are not fixed, in the order of its file."""
     joints = ElementTree.fromstring(description.urdf).findall("joint")
     return [joint.attrib["name"] for joint in joints if joint.get("type") != "fixed"]
+
+
+def _check_body(description: Description) -> None:
+    """Refuse now what an engine would drop, or refuse only at the first placement."""
+    robot = ElementTree.fromstring(description.urdf)
+    if "world" in description.links:
+        raise ValueError("its description must have no `world` link. Say `fixed: true`")
+    if not (solid := robot.findall("link[collision]")):
+        raise ValueError("its description has no <collision>, so nothing could touch it")
+    for link in solid:
+        if link.find("inertial") is None:
+            raise ValueError(f"its link {link.get('name')!r} needs an <inertial>")
+    build_spec(description, visuals=True).compile()
 
 
 def _primitive(shape: str, specimen: Specimen, colour: str) -> str:

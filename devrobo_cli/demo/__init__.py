@@ -35,11 +35,11 @@ def demo(
     """Try a skill, learn it by playing, try it again, and write a report."""
     from devrobo.cell import Cell
     from devrobo.memory.trials import success_rate
-    from devrobo_cli.demo.experiment import run_experiment
+    from devrobo_cli.demo.experiment import demonstrated, run_experiment
     from devrobo_cli.demo.stages import open_stage
 
     cell = Cell(backend, rig, scenario, memory, seed, gui=view)
-    _ = cell.rig, cell.scenario  # A bad file is refused before a folder is made.
+    demonstrated(cell.scenario)  # A bad file is refused before a folder is made.
     cell = cell if memory else replace(cell, memory=new_demo_folder())
     folder = cell.folder
     print(f"The memory is in {folder}", file=sys.stderr)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from devrobo.cell import Cell
-from devrobo.errors import ErrorCode, error_for
+from devrobo.errors import BadInputError, ErrorCode, error_for
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial, Trials
 from devrobo.sim.film import Film
+from devrobo.skills.scenario import Scenario
 from devrobo_cli.demo.stages import Stage
 from devrobo_cli.progress import progress
 
@@ -37,10 +38,21 @@ class Result:
     film: Film
 
 
+def demonstrated(scenario: Scenario) -> str:
+    """The scenario's first skill, which the referee must be able to judge."""
+    name, skill = next(iter(scenario.skills.items()))
+    if not skill.referee:
+        raise BadInputError(
+            f"The demo scores {name} by the referee, so it needs the key skills.{name}.referee. "
+            "Add that, or use `devrobo up` and `devrobo play`."
+        )
+    return name
+
+
 def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     """Run it on the scenario's first skill."""
     scenario, random = cell.scenario, np.random.default_rng(cell.seed)
-    skill = next(iter(scenario.skills))
+    skill = demonstrated(scenario)
     with MemoryReader(cell.folder) as memory:
         spent = memory.spent_learning()
     before, _ = _try(stage, skill, _deal(scenario.fresh_states, count, random), "Before play")
