@@ -49,10 +49,17 @@ class Playing:
         while (survey := self.means.estimator.survey()).wanted:
             self._sample(skill, survey)
         self._choose_sensing(survey)
-        *used, _ = self.means.scenario.hierarchy(skill)
-        for name in used:
-            self._practise(name, inf)
-        return self._practise(skill, self.rollouts)
+        hierarchy, pursuit = self.means.scenario.hierarchy(skill), self.pursuit
+        finished = {}
+        for index, name in enumerate(hierarchy):
+            # An equal share at first, so that a stubborn skill cannot starve those above it.
+            share = (pursuit.max_actions - pursuit.spent) / (len(hierarchy) - index)
+            exactly = self.rollouts if name == skill else inf
+            share = min(share, self.means.scenario.budget) if name != skill else inf
+            finished[name] = self._practise(name, exactly, pursuit.spent + share)
+        if self.rollouts < inf:
+            return all(finished.values())
+        return all(finished[name] or self._practise(name, inf, inf) for name in hierarchy)
 
     def _sample(self, skill: str, survey: Survey) -> None:
         """Take one round of haptic samples, shuffled so that drift cannot pose as a state."""
@@ -73,12 +80,14 @@ class Playing:
             )
         self.means.memory.choose_sensing(survey.chosen)
 
-    def _practise(self, skill: str, exactly: float) -> bool:
+    def _practise(self, skill: str, exactly: float, most_spent: float) -> bool:
         memory, player = self.means.memory, self.player(skill)
         least = RECHECKS * len(self.means.scenario.states) * memory.has_failed_since_play(skill)
         played = failures = 0
         try:
             while played < exactly and (exactly < inf or played < least or not player.finished):
+                if self.pursuit.spent >= most_spent:
+                    break
                 self._place(None)
                 left = self.pursuit.max_actions - self.pursuit.spent
                 limit = int(max(1, min(left, player.default_max_actions)))
