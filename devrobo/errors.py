@@ -11,8 +11,10 @@ class ErrorCode(IntEnum):
     FAILED = 1
     UNTRAINED = 2
     OBJECT_NOT_FOUND = 3
+    UNSOLVABLE = 4
     BAD_INPUT = 10
     UNKNOWN_NAME = 11
+    UNSUPPORTED = 12
     BUSY = 20
     CANCELLED = 21
     STOPPED = 22
@@ -60,6 +62,6 @@ class UnknownNameError(BadInputError):
 def error_for(code: int, message: str) -> DevroboError:
     """The exception for a code that came from another process."""
     known = ErrorCode(code)
-    if known in (ErrorCode.BAD_INPUT, ErrorCode.UNKNOWN_NAME):
+    if known in (ErrorCode.BAD_INPUT, ErrorCode.UNKNOWN_NAME, ErrorCode.UNSUPPORTED):
         return BadInputError(message, known)
     return DevroboError(known, message)

@@ -46,13 +46,13 @@ class MemoryReader:
 
     def catalogue(self) -> Catalogue:
         """The scenario, rig and backend, as the writer last described them."""
-        if not (fields := self._fact("catalogue")):
+        if not (fields := self.fact("catalogue")):
             raise BadInputError(f"The memory in {self.folder} is empty.")
         return Catalogue(**fields)
 
     def sensing(self) -> dict[str, float]:
         """The sensing actions chosen for play, with their accuracies. Empty until sampled."""
-        return self._fact("sensing") or {}
+        return self.fact("sensing") or {}
 
     def actions(self, after: int = 0, purpose: Purpose | None = None) -> list[Action]:
         """The actions with an id above `after`, in order."""
@@ -96,7 +96,7 @@ class MemoryReader:
 
     def method(self, skill: str) -> str | None:
         """How a skill was last played with."""
-        methods: dict[str, str] = self._fact("methods") or {}
+        methods: dict[str, str] = self.fact("methods") or {}
         return methods.get(skill)
 
     def compositions(self) -> dict[str, list[str]]:
@@ -105,7 +105,7 @@ class MemoryReader:
         versions = catalogue.behaviours | catalogue.skills
         return {
             name: [step for step, _ in steps]
-            for name, steps in (self._fact("compositions") or {}).items()
+            for name, steps in (self.fact("compositions") or {}).items()
             if name not in versions and all(versions.get(step) == was for step, was in steps)
         }
 
@@ -140,7 +140,8 @@ class MemoryReader:
                 ErrorCode.MEMORY_FAULT,
             )
 
-    def _fact(self, key: str) -> Any:
+    def fact(self, key: str) -> Any:
+        """What was last kept under a key, or None."""
         rows = self._rows("SELECT value FROM facts WHERE key = ?", [key])
         return json.loads(rows[0][0]) if rows else None
 

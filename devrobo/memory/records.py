@@ -7,11 +7,15 @@ from devrobo.robot.trace import Trace
 
 
 class Kind(StrEnum):
-    """The three kinds of robot action, and a skill used as a behaviour, whose actions follow it."""
+    """The kinds of robot action. `SKILL` is none: it heads the actions of a nested skill.
+
+    An interaction is a behaviour on particular objects. Its `reading` holds what was seen of them.
+    """
 
     SENSE = "sense"
     RUN = "run"
     ATTEMPT = "attempt"
+    INTERACT = "interact"
     SKILL = "skill"
 
 
@@ -45,6 +49,7 @@ class Catalogue:
     behaviours: dict[str, str]
     skills: dict[str, str]
     uses: dict[str, list[str]] = field(default_factory=dict)
+    interactions: dict[str, str] = field(default_factory=dict)
     retractions: int = 0
 
     def preparations(self, skill: str | None = None) -> list[str]:
@@ -56,7 +61,11 @@ class Catalogue:
 
     def version(self, kind: Kind, name: str) -> str | None:
         """An action's present version, or None if the scenario no longer has it."""
-        versions = {Kind.SENSE: self.sensing, Kind.RUN: self.behaviours}
+        versions = {
+            Kind.SENSE: self.sensing,
+            Kind.RUN: self.behaviours,
+            Kind.INTERACT: self.interactions,
+        }
         return versions.get(kind, self.skills).get(name)
 
 

@@ -37,6 +37,8 @@ class RememberedModel:
     def follow(self) -> Iterator[Action]:
         """Learn from the actions of play after the checkpoint, yielding each one in turn."""
         catalogue, sensing = self._memory.catalogue(), self._memory.sensing()
+        if not catalogue.skills:
+            return
         if (catalogue, sensing) != self._basis:
             # Until a sensing action is chosen no reading counts, so this accuracy is never used.
             accuracies = sensing or dict.fromkeys(catalogue.sensing, 1.0)

@@ -100,27 +100,29 @@ class MemoryWriter(MemoryReader):
             self._store(action, "haptic", outcome.haptic)
             self._store(action, "basic", outcome.basic)
 
+    def keep(self, key: str, fact: object) -> None:
+        """Store what JSON can hold, in place of what that key held."""
+        with self._translating_errors(), self._database:
+            self._set_fact(key, fact)
+
     def choose_sensing(self, accuracies: dict[str, float]) -> None:
         """Record which sensing actions play relies on."""
-        with self._translating_errors(), self._database:
-            self._set_fact("sensing", accuracies)
+        self.keep("sensing", accuracies)
 
     def choose_method(self, skill: str, method: str) -> None:
         """Record how a skill is played with, and so how it is performed."""
-        with self._translating_errors(), self._database:
-            self._set_fact("methods", (self._fact("methods") or {}) | {skill: method})
+        self.keep("methods", (self.fact("methods") or {}) | {skill: method})
 
     def keep_compositions(self, compositions: Mapping[str, Sequence[str]]) -> None:
         """Add to the behaviours that the robot has composed."""
         versions = self._catalogue.behaviours | self._catalogue.skills
         new = {name: [(s, versions[s]) for s in steps] for name, steps in compositions.items()}
-        with self._translating_errors(), self._database:
-            self._set_fact("compositions", (self._fact("compositions") or {}) | new)
+        self.keep("compositions", (self.fact("compositions") or {}) | new)
 
     def describe(self, catalogue: Catalogue) -> None:
         """Say what the scenario is now. What was learned of an action that changed is retired."""
         with self._translating_errors(), self._database:
-            if self._fact("catalogue"):
+            if self.fact("catalogue"):
                 catalogue = self._carry_over(self.catalogue(), catalogue)
             self._set_fact("catalogue", asdict(catalogue))
         self._catalogue = catalogue

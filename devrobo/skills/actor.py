@@ -55,7 +55,7 @@ class Actor:
     def sense(self, action: str) -> Reading:
         """Carry out a sensing action. In a prepared state its trace is a sample, unread."""
         means = self.means
-        with self._action(Kind.SENSE, action) as outcome:
+        with self.action(Kind.SENSE, action) as outcome:
             trace = means.scenario.sensing[action](means.arms, means.outside)
             if not isinstance(trace, Trace) or len(trace.times) < 2:
                 raise BadInputError(f"The sensing action {action!r} must return a motion's Trace.")
@@ -70,7 +70,7 @@ class Actor:
         if behaviour in self.means.scenario.skills:
             self._nest(behaviour)
             return
-        with self._action(Kind.RUN, behaviour), self._may_give_up():
+        with self.action(Kind.RUN, behaviour), self._may_give_up():
             self.means.scenario.behaviour(behaviour)(self.means.arms, self.means.outside)
         self.means.park()
 
@@ -78,7 +78,7 @@ class Actor:
         """Run the basic behaviour and judge it."""
         arms, outside = self.means.arms, self.means.outside
         skill = self.means.scenario.skill(self.skill)
-        with self._action(Kind.ATTEMPT, self.skill) as outcome:
+        with self.action(Kind.ATTEMPT, self.skill) as outcome:
             with (
                 arms.recording() as run,
                 self._may_give_up(),
@@ -113,7 +113,8 @@ class Actor:
             self.means.arms.take_over()
 
     @contextmanager
-    def _action(self, kind: Kind, name: str) -> Iterator[Outcome]:
+    def action(self, kind: Kind, name: str) -> Iterator[Outcome]:
+        """Bracket one robot action: it is counted and noted, and its outcome then committed."""
         with self._record(kind, name) as (outcome, whole):
             self.pursuit.begin(name)
             with self.means.arms.watched_by(whole.append):

@@ -48,8 +48,8 @@ class Learner:
         interlock: Interlock | None = None,
     ) -> None:
         self._arms, self._scenario, self._memory = arms, scenario, memory
-        self._means = Means(arms, scenario, memory, estimator, outside)
-        self._model, self._partner, self._seed = model, partner, seed
+        self.means = Means(arms, scenario, memory, estimator, outside)
+        self._model, self.partner, self._seed = model, partner, seed
         self._interlock = interlock or Interlock()
         self._random = np.random.default_rng(seed)
         self.gives_way = Event()
@@ -74,17 +74,17 @@ class Learner:
             pursuit.gives_way = self.gives_way
             if method not in ("", *METHODS):
                 raise UnknownNameError("method", method, METHODS)
-            partner = self._own_partner() if unattended else self._partner
+            partner = self._own_partner() if unattended else self.partner
             seconds = limit("max_seconds", max_seconds)
             pursuit.max_actions = max_actions or (inf if rollouts else self._scenario.budget)
             self.take_arms()
             for name in hierarchy if method else ():
                 self._memory.choose_method(name, method)
             pursuit.deadline = self._arms.guard.reading.time + seconds
-            self._means.park()
+            self.means.park()
             limits = max_failures or self._scenario.max_failures, limit("rollouts", rollouts)
             playing = Playing(
-                self._means, pursuit, partner, self._actor, self._player, self._random, *limits
+                self.means, pursuit, partner, self.actor, self._player, self._random, *limits
             )
             finished = False
             with suppress(SpentError):
@@ -113,7 +113,7 @@ class Learner:
             self.take_arms(any(map(self._scenario.makes_contact, steps)), speed or 1)
             self._arms.wanted_object = object
             with self._arms.watched_by(Timeout(self._arms.guard.reading.time + seconds, seconds)):
-                self._means.park()
+                self.means.park()
                 if skill in self._scenario.skills:
                     return self._perform(skill, max(1, max_attempts))
                 return self._run(skill, steps)
@@ -134,7 +134,7 @@ class Learner:
                 message = goal()
             except DevroboError as error:
                 if error.code is ErrorCode.OBJECT_NOT_FOUND:
-                    self._means.park()  # Unlike a stop or a fault, this is no reason to freeze.
+                    self.means.park()  # Unlike a stop or a fault, this is no reason to freeze.
                 raise
         except DevroboError as error:
             code, message = error.code, str(error)
@@ -160,7 +160,7 @@ class Learner:
         return known[name]
 
     def _run(self, name: str, steps: list[str]) -> str:
-        actor = self._actor("", Purpose.PERFORM)
+        actor = self.actor("", Purpose.PERFORM)
         for step in steps:
             (actor.sense if step in self._scenario.sensing else actor.run)(step)
             if actor.complaint:
@@ -169,7 +169,7 @@ class Learner:
 
     def _perform(self, skill: str, attempts: int) -> str:
         for _ in range(attempts):
-            actor = self._actor(skill, Purpose.PERFORM)
+            actor = self.actor(skill, Purpose.PERFORM)
             actor.keeps = True
             if self._perform_as(actor):
                 return f"{skill} succeeded."
@@ -207,11 +207,12 @@ class Learner:
             )
         return OwnPartner(
             self._scenario.unattended,
-            lambda skill: self._actor(skill, Purpose.PREPARE),
+            lambda skill: self.actor(skill, Purpose.PREPARE),
             self._scenario.fresh_states,
             self._random,
         )
 
-    def _actor(self, skill: str, purpose: Purpose, prepared: str | None = None) -> Actor:
+    def actor(self, skill: str, purpose: Purpose, prepared: str | None = None) -> Actor:
+        """A new episode of the present goal."""
         episode = self._memory.next_episode()
-        return Actor(self._means, self.pursuit, self._perform_as, skill, purpose, episode, prepared)
+        return Actor(self.means, self.pursuit, self._perform_as, skill, purpose, episode, prepared)

@@ -47,9 +47,9 @@ class Scenario(Staging):
     budget: PositiveInt = 200
     max_failures: PositiveInt = 25
     park: Behaviour = Behaviour(function=rise_and_go_home)
-    sensing: dict[Name, Behaviour] = Field(min_length=1)
+    sensing: dict[Name, Behaviour] = Field(default_factory=dict)
     behaviours: dict[Name, Behaviour] = Field(default_factory=dict)
-    skills: dict[Name, Skill] = Field(min_length=1)
+    skills: dict[Name, Skill] = Field(default_factory=dict)
     unattended: Unattended | None = None
     rigs: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
@@ -144,6 +144,10 @@ class Scenario(Staging):
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
+        if self.skills and not (self.sensing and len(self.states) > 1):
+            raise ValueError(
+                "skills need two or more states, and a sensing action to tell them apart"
+            )
         for name, count in Counter(self.names).items():
             if count > 1:
                 raise ValueError(f"{name!r} names {count} skills, behaviours or sensing actions")
