@@ -64,8 +64,7 @@ def test_a_restarted_graph_knows_what_was_learned_and_performing_teaches_nothing
         assert (restored["goal"], restored["robot_actions"]) == ("", demo["robot_actions"])
         path = graph.client.call(FindPath, "find_path", start="spine_near", goal="spine_right")
         assert degrees(path.behaviours) == 90
-        more = devrobo_json("play", SKILL)["robot_actions"]
-        assert (more == 0) == restored["skills"][SKILL]["finished"]
+        assert devrobo_json("play", SKILL, "--rollouts", 1)["rollouts"] == 1
         learned = devrobo_json("status")
         devrobo_json("place", "spine_left")
         assert devrobo_json("do", SKILL)["success"]

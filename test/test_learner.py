@@ -34,7 +34,7 @@ def folder(trained, tmp_path):
 
 def test_play_ends_by_itself_and_the_skill_then_works_from_every_state(folder):
     with parcel_robot(folder) as robot:
-        assert robot.learner.play(SKILL).robot_actions == 0
+        assert robot.learner.play(SKILL).details == {"rollouts": 1}
         assert robot.succeeds_from("too_near")
         assert robot.succeeds_from("in_lane")
         assert robot.memory.performances(SKILL) == (2, 2)

@@ -29,7 +29,7 @@ from devrobo.robot.trace import Trace
 
 STATES = ["good", "$\\bad{$", "_<script>本"]
 TELLING_CHANNEL = 8
-NOTHING = Trace(np.empty(0), np.empty((0, 12)))
+BRIEF = Trace(np.array([0, 0.01]), np.zeros((2, 12)))
 
 
 def open_memory(folder):
@@ -44,7 +44,7 @@ def open_memory(folder):
 
 def record(memory, episode, purpose, kind, name, prepared=None, **outcome):
     action = memory.note(episode, purpose, kind, name, prepared)
-    memory.commit(action, Outcome(**outcome), NOTHING)
+    memory.commit(action, Outcome(**outcome), BRIEF)
 
 
 def sample(memory, rounds):

@@ -37,6 +37,7 @@ class Catalogue:
 
     Attributes:
         uses: For each skill, the skills that are among its preparatory behaviours.
+        never_fresh: The states that no performance starts in.
         retractions: How often experience was forgotten. Like any change here, it rebuilds models.
     """
 
@@ -50,6 +51,7 @@ class Catalogue:
     skills: dict[str, str]
     uses: dict[str, list[str]] = field(default_factory=dict)
     interactions: dict[str, str] = field(default_factory=dict)
+    never_fresh: list[str] = field(default_factory=list)
     retractions: int = 0
 
     def preparations(self, skill: str | None = None) -> list[str]:

@@ -43,13 +43,13 @@ def replay_curve(memory: MemoryReader, model: RememberedModel, skills: list[str]
     asked |= set(range(MOST_POINTS // 2))
     spent: list[int] = []
     expected: dict[str, list[float]] = {skill: [] for skill in skills}
-    played = 0
+    played, catalogue = 0, memory.catalogue()
     for action in model.follow():
         played += action.kind is not Kind.SKILL
         if played in asked:
             spent.append(played + bisect(samples, action.id))
             for skill, values in expected.items():
-                values.append(expected_success(model.so_far(skill)))
+                values.append(expected_success(model.so_far(skill), catalogue))
     return Curve(spent[0] - 1 if spent else len(samples), spent, expected)
 
 

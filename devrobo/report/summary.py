@@ -1,11 +1,10 @@
 """What a memory has taught, as plain data and as sentences. It is light enough for `status`."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from statistics import fmean
 
 from devrobo.memory.reader import MemoryReader
-from devrobo.memory.records import Purpose
+from devrobo.memory.records import Catalogue, Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.play import Knowledge, Preparation, frozen_policy
 from devrobo.play.curiosity import experiment_gains
@@ -17,7 +16,7 @@ class SkillSummary:
 
     Attributes:
         finished: Whether play has nothing left to learn.
-        expected_success: The robot's own estimate, over the states in which it finds the object.
+        expected_success: The robot's own estimate, over the fresh states.
         preparations: What it does before the attempt, by state.
         performances: Attempts outside play, and `successes` those that held.
     """
@@ -86,10 +85,10 @@ class Summary:
         return "\n".join(lines)
 
 
-def expected_success(knowledge: Knowledge) -> float:
-    """The chance of success from a fresh placement, prepared in the best known way."""
-    chances = [way.expected_success for way in frozen_policy(knowledge).values()]
-    return float(np.average(chances, weights=knowledge.starts))
+def expected_success(knowledge: Knowledge, catalogue: Catalogue) -> float:
+    """The chance of success in the best known way, with all fresh states equally likely."""
+    ways = frozen_policy(knowledge).items()
+    return fmean(way.expected_success for state, way in ways if state not in catalogue.never_fresh)
 
 
 def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Summary:
@@ -105,7 +104,11 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
         knowledge = model.knowledge(name)
         finished = not (experiment_gains(knowledge).any() or memory.has_failed_since_play(name))
         return SkillSummary(
-            True, finished, expected_success(knowledge), frozen_policy(knowledge), *record
+            True,
+            finished,
+            expected_success(knowledge, catalogue),
+            frozen_policy(knowledge),
+            *record,
         )
 
     return Summary(

@@ -83,6 +83,7 @@ class Playing:
     def _practise(self, skill: str, exactly: float, most_spent: float) -> bool:
         memory, player = self.means.memory, self.player(skill)
         least = RECHECKS * len(self.means.scenario.states) * memory.has_failed_since_play(skill)
+        least = max(least, 1)  # Whether anything is left depends on where a rollout can start.
         played = failures = 0
         try:
             while played < exactly and (exactly < inf or played < least or not player.finished):

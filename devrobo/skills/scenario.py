@@ -133,6 +133,7 @@ class Scenario(Staging):
             sensing={name: action.version for name, action in self.sensing.items()},
             behaviours={name: behaviour.version for name, behaviour in self.behaviours.items()},
             skills={name: s.basic.version + s.success.version for name, s in self.skills.items()},
+            never_fresh=[state for state in self.states if state not in self.fresh_states],
             uses={name: skill.uses for name, skill in self.skills.items() if skill.uses},
         )
 
