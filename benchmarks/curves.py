@@ -89,13 +89,3 @@ class Curve:
 
         robot.world.before_action = score_at_checkpoints
         return robot
-
-
-def by_rollouts(method: Maker, family: Family, seeds: range, rollouts: int) -> list[float]:
-    """The mean success from every start before each rollout, as the paper counts."""
-    robots, success = [Robot(method, family, seed) for seed in seeds], []
-    for _ in range(rollouts):
-        success.append(float(np.mean([robot.score(len(robot.rules.starts)) for robot in robots])))
-        for robot in robots:
-            robot.play()
-    return success

@@ -1,10 +1,12 @@
 """The pictures of the players' benchmark."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from curves import MASTERY, Curve
 from matplotlib.figure import Figure
+
+Drawing = Callable[[Path], None]
 
 
 def _save(figure: Figure, file: Path) -> None:
@@ -28,13 +30,13 @@ def draw_by_actions(worlds: Mapping[str, Mapping[str, Curve]], file: Path) -> No
     _save(figure, file)
 
 
-def draw_by_rollouts(worlds: Mapping[str, Mapping[str, Sequence[float]]], file: Path) -> None:
+def draw_by_rollouts(worlds: Mapping[str, Mapping[str, Mapping[int, float]]], file: Path) -> None:
     """A panel for each world, with each learner's success after each rollout."""
-    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    figure = Figure(figsize=(12, 3.6), layout="constrained")
     panels = figure.subplots(1, len(worlds), sharey=True)
     for panel, (title, curves) in zip(panels, worlds.items(), strict=True):
         for name, success in curves.items():
-            panel.plot(success, label=name)
+            panel.plot(list(success), list(success.values()), label=name)
         panel.set(title=title, xlabel="rollouts", ylim=(0, 1))
         panel.legend(loc="lower right")
     panels[0].set_ylabel("success from a fresh start")

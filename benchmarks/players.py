@@ -11,14 +11,13 @@ from pathlib import Path
 import numpy as np
 import worlds
 from baselines import SimpleLearner
-from curves import Curve, Maker, Robot, by_rollouts
-from player_plots import draw_by_actions, draw_by_rollouts
+from curves import Curve, Maker, Robot
+from paper import PLAIN, PUBLISHED, paper
+from player_plots import Drawing, draw_by_actions
 from worlds import AbstractWorld, Family, Rules
 
 from devrobo.play import Player, ProjectivePlayer, frozen_policy
 
-PLAIN = partial(ProjectivePlayer, boredom=False, creativity=False)
-PUBLISHED = partial(PLAIN, greedy=False)
 MODEL_BASED: dict[str, Maker] = {"Player": Player, "Simple model-based": SimpleLearner}
 PROJECTIVE: dict[str, Maker] = {
     "Projective, heaviest edges": PLAIN,
@@ -40,18 +39,18 @@ FAMILIES: dict[str, Family] = {
     "scramblers": worlds.scramblers,
     "repeated misreadings": worlds.sticky,
 }
-QUARTER_ONLY = partial(worlds.book, turns=(1,))
+SLOW_FAMILIES = {"50 states"}  # They take long to simulate, so they get half of the robots.
 
 Curves = dict[str, dict[str, Curve]]
-Drawing = Callable[[Path], None]
 
 
 def _compare(methods: Mapping[str, Maker], families: Mapping[str, Family], seeds: range) -> Curves:
     """Print the actions to 90% of each method, and how many times the player's they are."""
     curves: Curves = {title: {} for title in families}
     for title, family in families.items():
+        robots = seeds[::2] if title in SLOW_FAMILIES else seeds
         for name, method in methods.items():
-            curves[title][name] = curve = Curve(method, family, seeds)
+            curves[title][name] = curve = Curve(method, family, robots)
             actions = curve.actions_to_mastery
             times = actions / curves[title]["Player"].actions_to_mastery
             reached = f"{curve.success[-1]:.0%} after {curve.actions[-1]}"
@@ -67,24 +66,6 @@ def protocol(seeds: range) -> Drawing:
 def families(seeds: range) -> Drawing:
     """Robot actions to 90% success in the generated worlds."""
     return partial(draw_by_actions, _compare(MODEL_BASED, FAMILIES, seeds))
-
-
-def paper(seeds: range, rollouts: int = 200) -> Drawing:
-    """The paper's figure 2: projective simulation as published, after every 20th rollout."""
-    bored = partial(PUBLISHED, boredom=True)
-    panels: dict[str, tuple[Family, dict[str, Maker]]] = {
-        "(a) Three turns": (worlds.book, {"no extensions": PUBLISHED, "boredom": bored}),
-        "(b) The quarter turn only": (
-            QUARTER_ONLY,
-            {"no extensions": PUBLISHED, "boredom and creativity": partial(bored, creativity=True)},
-        ),
-    }
-    curves: dict[str, dict[str, list[float]]] = {title: {} for title in panels}
-    for title, (family, methods) in panels.items():
-        for name, method in methods.items():
-            curves[title][name] = success = by_rollouts(method, family, seeds, rollouts)
-            print(f"{title:26} {name:23}", *(f"{share:.0%}" for share in success[::20]))
-    return partial(draw_by_rollouts, curves)
 
 
 def trained(seeds: range) -> None:
