@@ -1,6 +1,7 @@
 """The `watchdog` node: serves `stop`, and holds the arms when a motion goes unguarded."""
 
 import time
+from itertools import islice
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -19,6 +20,7 @@ from devrobo_nodes.process import Shutdown
 from devrobo_nodes.streams import Stream, newest
 
 POLL_SECONDS = 0.02
+PUBLISHERS = 6  # Of joint states. Keeping only the newest message could miss one of them for ever.
 SILENCE_SECONDS = 3.0  # Ends an unguarded motion even if robot time has stopped reaching us.
 STOP_SECONDS = 5.0
 FAREWELL_SECONDS = 1.0
@@ -38,7 +40,9 @@ class Watchdog(DevroboNode):
         self._beat, self._beat_heard = Heartbeat(), time.monotonic()
         self._progressed = 0.0  # The robot time at which the heartbeat last told of progress.
 
-        self._joint_stream = Stream(self, JointState, names.driver_topic(rig.joint_states, backend))
+        self._joint_stream = Stream(
+            self, JointState, names.driver_topic(rig.joint_states, backend), PUBLISHERS
+        )
         self._beat_stream = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
 
         # The hands are left alone: they keep their grip.
@@ -62,7 +66,7 @@ class Watchdog(DevroboNode):
             self._hold_arms("The watchdog is shutting down, and held the arms.", FAREWELL_SECONDS)
 
     def _sample(self) -> Reading:
-        if message := self._joint_stream.take():
+        for message in islice(iter(self._joint_stream.take, None), PUBLISHERS):
             self._joints.take(message)
         robot_time = float(self._joints.times.max())
         if beat := self._beat_stream.take():
@@ -99,14 +103,16 @@ class Watchdog(DevroboNode):
         deadline = time.monotonic() + seconds
         holding = before = self._sample()
         while time.monotonic() < deadline:
-            if np.isfinite(holding.positions).all():
-                self._send_hold(holding)
+            self._send_hold(holding)
             if self._is_guarded(before):  # Also a goal that began after the first call to halt.
                 self._halt.publish(String(data=reason))
             time.sleep(POLL_SECONDS)
             now = self._sample()
             if not np.isfinite(holding.positions).all():
-                holding = before = now
+                known = np.isfinite(holding.positions)
+                holding = before = Reading(
+                    now.time, np.where(known, holding.positions, now.positions), now.wrenches
+                )
             elif now.time - before.time >= STILL_SECONDS:
                 if now.is_still_since(before) and not self._is_guarded(now):
                     return True
@@ -120,4 +126,5 @@ class Watchdog(DevroboNode):
     def _send_hold(self, reading: Reading) -> None:
         holds = stop_trajectories(self._rig, reading.positions)
         for controller, publisher in self._commands.items():
-            publisher.publish(trajectory_to_message(holds[controller]))
+            if np.isfinite(holds[controller].positions).all():  # One dead driver spares no other.
+                publisher.publish(trajectory_to_message(holds[controller]))

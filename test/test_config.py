@@ -30,6 +30,7 @@ def edited(tmp_path, text, old, new):
         ("1.77", "101", r"arms\.left\.home puts left_arm_a3_joint at 101.*radians"),
         ("lwr4_cell.urdf.xacro", "gone.urdf", r"description: there is no gone\.urdf"),
         ("controller: left_arm_controller", "controller: left arm", r"arms\.left\.controller"),
+        ("left_hand_controller", "left_arm_controller", r"hand\.controller also moves an arm"),
         ("limits:", "limits: [", r"line \d+"),
     ],
 )

@@ -3,14 +3,18 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 from geometry_msgs.msg import WrenchStamped
-from graphs import attached, devrobo, devrobo_json, wait_until
+from graphs import attached, devrobo, devrobo_json, running, wait_until
 from parcels import SKILL, scenario_file
 from sensor_msgs.msg import JointState
+from std_srvs.srv import Trigger
+from trajectory_msgs.msg import JointTrajectory
 
+from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.kinematics import Kinematics
 from devrobo_msgs.srv import PlaceObject, Push
@@ -154,3 +158,24 @@ def test_killing_the_executor_in_mid_press_leaves_the_arm_near_and_within_its_fo
     assert np.linalg.norm(tips - tips[0], axis=1).max() < 0.01
     assert max(np.linalg.norm([f.x, f.y, f.z]) for f in forces) < rig.limits.force
     assert abs(forces[-1].z) < 15
+
+
+def test_the_watchdog_holds_arms_whose_drivers_publish_apart_though_a_hand_is_silent(rig, tmp_path):
+    with running(Cell(memory=tmp_path), only=["watchdog"]) as graph:
+        node, held = graph.witness.node, {}
+        publisher = node.create_publisher(JointState, "sim/joint_states", 10)
+        for name, arm in rig.arms.items():
+            topic = f"sim/{arm.controller}/joint_trajectory"
+            node.create_subscription(JointTrajectory, topic, partial(held.__setitem__, name), 10)
+
+        def publish():
+            for arm in rig.arms.values():
+                publisher.publish(JointState(name=arm.joints, position=arm.home))
+
+        node.create_timer(0.01, publish)
+        stop = node.create_client(Trigger, "stop")
+        graph.witness.spin_until(stop.service_is_ready)
+        stop.call_async(Trigger.Request())
+        graph.witness.spin_until(lambda: len(held) == 2)
+
+    assert all(list(held[name].points[0].positions) == arm.home for name, arm in rig.arms.items())

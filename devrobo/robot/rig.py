@@ -233,6 +233,11 @@ class Rig(Section):
         if self.camera and self.camera.frame not in self.model.links:
             raise UnknownNameError("link", self.camera.frame, self.model.links)
         for name, arm in self.arms.items():
+            if any(arm.hand.controller == other.controller for other in self.arms.values()):
+                raise ValueError(
+                    f"arms.{name}.hand.controller also moves an arm, so the watchdog could not "
+                    "hold that arm and keep the grip. Give the hand a controller of its own"
+                )
             for link in (arm.hand.frame, *(tip for tips in arm.hand.tips.values() for tip in tips)):
                 if link not in self.model.links:
                     raise UnknownNameError("link", link, self.model.links)
