@@ -1,0 +1,1 @@
+"""PDDL: its text, what it means, and errors that say where."""
