@@ -11,6 +11,7 @@ from devrobo.errors import DevroboError, ErrorCode
 from devrobo_cli import (
     answers,
     arming,
+    calibrate,
     demo,
     do,
     doctor,
@@ -32,7 +33,14 @@ from devrobo_cli.output import print_result
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Running": [demo.demo, up.up, graph.graph],
     "Skills": [teach.teach, play.play, do.do, place.place, answers.confirm, answers.reward],
-    "Safety": [stop.stop, arming.arm, arming.disarm, arming.clear, doctor.doctor],
+    "Safety": [
+        stop.stop,
+        arming.arm,
+        arming.disarm,
+        arming.clear,
+        doctor.doctor,
+        calibrate.calibrate,
+    ],
     "Memory": [status.status, report.report, log.log, forget.forget],
     "Perception": [objects.objects],
 }

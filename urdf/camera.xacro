@@ -12,14 +12,16 @@
       <xacro:solid colour="silver" xyz="${reach / 2 + 0.015} 0 ${height + 0.045}">
         <box size="${reach} 0.03 0.03"/>
       </xacro:solid>
-      <xacro:solid colour="graphite" xyz="${reach} 0 ${height + 0.016}">
+      <xacro:collision xyz="${reach} 0 ${height + 0.016}">
         <box size="0.035 0.12 0.028"/>
-      </xacro:solid>
+      </xacro:collision>
     </link>
 
     <!-- The image shows the table as the arms face it: +x is up and +y is to the left. -->
     <xacro:fixed parent="camera_mount_link" child="camera_optical_frame"
                  xyz="${reach} 0 ${height}" rpy="${pi} 0 ${-pi / 2}"/>
-    <link name="camera_optical_frame"/>
+    <link name="camera_optical_frame">
+      <xacro:visual colour="graphite" xyz="0 0 -0.016"><box size="0.12 0.035 0.028"/></xacro:visual>
+    </link>
   </xacro:macro>
 </robot>

@@ -45,6 +45,7 @@ class Guard:
         bias: What each wrist reads when nothing touches its hand.
         setpoints: The last joint setpoints sent.
         reading: The last sound reading, without the tools' weight.
+        reported: That reading's wrenches as the drivers gave them.
         speed_share: The share of full speed that no motion may exceed.
         watchers: Told of each reading in a motion. They must be quick, and raise to stop it.
     """
@@ -186,6 +187,7 @@ class Guard:
             raise DevroboError(
                 ErrorCode.SENSOR_FAULT, f"{sensor} is not a number. Check the robot's driver."
             )
+        self.reported = reading.wrenches
         for correct in self._corrections:
             reading = Reading(reading.time, positions, correct(positions, reading.wrenches))
         self.reading = reading

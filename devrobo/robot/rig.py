@@ -122,7 +122,10 @@ class Rig(Section):
     def calibrated(self, calibration: Calibration) -> "Rig":
         """The same rig with another calibration."""
         fields = {name: getattr(self, name) for name in Rig.model_fields}
-        return Rig.model_validate(fields | {"calibration": calibration})
+        fields["calibration"] = calibration
+        other = Rig.model_construct(**fields)
+        vars(other)["_described"] = self._described  # Expanding it again would be slow.
+        return other
 
     @cached_property
     def as_built(self) -> "Rig":
@@ -135,9 +138,13 @@ class Rig(Section):
         return 1 / self.control_rate
 
     @cached_property
+    def _described(self) -> Description:
+        return Description.from_file(self.description).grounded()
+
+    @cached_property
     def model(self) -> Description:
         """The expanded description, calibrated and with the fixtures."""
-        robot = ElementTree.fromstring(Description.from_file(self.description).grounded().urdf)
+        robot = ElementTree.fromstring(self._described.urdf)
         mounts = {child.get("link"): j for j in robot.findall("joint") for child in j.iter("child")}
         bases = {j.get("name"): p.get("link") for j in mounts.values() for p in j.iter("parent")}
         offsets = [(self.camera.frame, self.calibration.camera)] if self.camera else []
