@@ -1,0 +1,60 @@
+"""A theory in words."""
+
+from devrobo.symbols.records import Meaning
+from devrobo.symbols.theory import Category, Effect, Theory
+from devrobo.symbols.trees import Rule, Test
+
+OUTCOMES: dict[Meaning, str] = {"on": "stays on top", "inside": "goes inside", "off": "falls off"}
+
+
+def describe_effect(effect: Effect) -> str:
+    """Its mean measurements."""
+    return ", ".join(f"{name} {round(mean, 3) + 0:.3g}" for name, mean in effect.mean.items())
+
+
+def fitting_categories(theory: Theory, rule: Rule, role: str) -> list[Category]:
+    """Those that a stacking rule applies to as its `top`, or as its `base`."""
+    tests = [test for test in rule.tests if test.input.startswith(f"{role}.")]
+    return [
+        category
+        for category in theory.categories
+        if all(test.holds({f"{role}.{name}": 1 for name in category.effects}) for test in tests)
+    ]
+
+
+def describe_rule(theory: Theory, rule: Rule) -> str:
+    """One sentence."""
+
+    def who(role: str) -> str:
+        names = [category.name for category in fitting_categories(theory, rule, role)]
+        return "anything" if len(names) == len(theory.categories) else " or ".join(names)
+
+    sizes = [_size(test) for test in rule.tests if test.input.startswith("relation.")]
+    chances = theory.chances(rule)
+    likeliest = max(chances, key=chances.__getitem__)
+    return (
+        f"Put {who('top')} on {who('base')}{', with ' * bool(sizes)}{' and '.join(sizes)}: it "
+        f"{OUTCOMES[likeliest]} ({chances[likeliest]:.0%}, from {sum(rule.counts)} trials)."
+    )
+
+
+def describe(theory: Theory) -> str:
+    """The effects, the categories and the rules, one a line."""
+    lines = []
+    for behaviour, known in theory.behaviours.items():
+        lines.append(f"Effects of {behaviour}:")
+        lines += [f"  {e.name}: {describe_effect(e)} ({e.count} trials)" for e in known.effects]
+    lines.append("Categories:")
+    lines += [f"  {each.name}: {', '.join(each.effects)}" for each in theory.categories]
+    lines.append("Rules:")
+    lines += [
+        f"  {describe_rule(theory, r)}" for r in (theory.stacking.rules if theory.stacking else ())
+    ]
+    return "\n".join(lines)
+
+
+def _size(test: Test) -> str:
+    size, millimetres = test.input.removeprefix("relation."), round(1000 * test.threshold)
+    theirs = "height" if size == "height" else "width"
+    margin = f" {'plus' if millimetres > 0 else 'less'} {abs(millimetres)} mm" * bool(millimetres)
+    return f"its {size} {'over' if test.above else 'under'} the base's {theirs}{margin}"
