@@ -14,6 +14,7 @@ from devrobo.skills.estimation import Estimator
 from devrobo.skills.outside import Outside
 from devrobo.skills.pursuit import Pursuit, SpentError
 from devrobo.skills.scenario import Scenario
+from devrobo.symbols import Symbols
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Means:
     memory: MemoryWriter
     estimator: Estimator
     outside: Outside
+    symbols: Symbols
 
     def park(self) -> None:
         """Bring the arms home from wherever they are."""

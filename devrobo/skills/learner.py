@@ -23,6 +23,7 @@ from devrobo.skills.playing import Partner, Playing
 from devrobo.skills.pursuit import Pursuit, SpentError, Timeout, limit
 from devrobo.skills.scenario import Scenario
 from devrobo.skills.unattended import OwnPartner
+from devrobo.symbols import RememberedSymbols, Symbols
 
 METHODS = ("belief", "projective")
 
@@ -46,9 +47,12 @@ class Learner:
         seed: int = 0,
         outside: Outside = ALONE,
         interlock: Interlock | None = None,
+        symbols: Symbols | None = None,
     ) -> None:
         self._arms, self._scenario, self._memory = arms, scenario, memory
-        self.means = Means(arms, scenario, memory, estimator, outside)
+        self.means = Means(
+            arms, scenario, memory, estimator, outside, symbols or RememberedSymbols(memory)
+        )
         self._model, self.partner, self._seed = model, partner, seed
         self._interlock = interlock or Interlock()
         self._random = np.random.default_rng(seed)
