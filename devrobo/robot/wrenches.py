@@ -1,6 +1,7 @@
 """What a wrist's reading holds beside the contact: the tool's weight, and an estimate's errors."""
 
 from collections.abc import Callable
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -17,72 +18,85 @@ Conversion = Callable[[Array, Array], Array]
 
 
 def corrections(rig: Rig) -> list[Conversion]:
-    """In order, what turns the drivers' wrenches into those of contact.
-
-    What a dead band has hidden stays hidden: an axis that reads zero is taken at its word.
-    """
-    if not any(arm.wrench_estimate for arm in rig.arms.values()):
-        return _tool_load(rig, -1)
-    band, amplify = _dead_bands(rig), _Gains(rig, WrenchEstimate.inverse_gain)
-
-    def restore(positions: Array, wrenches: Array) -> Array:
-        if not np.count_nonzero(wrenches):
-            return wrenches
-        return amplify(positions, wrenches + band * np.sign(wrenches))
-
-    return [restore, *_tool_load(rig, -1)]
+    """In order, what turns the drivers' wrenches into those of contact."""
+    return [*(each.correct for each in _estimators(rig)), *_tool_load(rig, -1)]
 
 
 def distortions(rig: Rig) -> list[Conversion]:
     """In order, what turns the wrenches of contact into those that the drivers report."""
-    if not any(arm.wrench_estimate for arm in rig.arms.values()):
-        return _tool_load(rig, 1)
-    band = _dead_bands(rig)
-
-    def deaden(_: Array, wrenches: Array) -> Array:
-        return np.asarray(wrenches - np.minimum(np.maximum(wrenches, -band), band))
-
-    return [*_tool_load(rig, 1), _Gains(rig, WrenchEstimate.gain), deaden]
+    return [*_tool_load(rig, 1), *(each.distort for each in _estimators(rig))]
 
 
-def _dead_bands(rig: Rig) -> Array:
-    estimates = [arm.wrench_estimate for arm in rig.arms.values()]
-    return np.array([each.dead_band if each else np.zeros(6) for each in estimates])
+class _Estimator:
+    """One arm's wrench estimate, forwards or backwards: it keeps one gain, so use it one way."""
 
+    def __init__(self, rig: Rig, name: str, settings: WrenchEstimate) -> None:
+        arm, self._kinematics = rig.arms[name], Kinematics(rig)
+        self._name, self._row, self._hand = name, list(rig.arms).index(name), arm.hand.frame
+        self._settings, self._span = settings, rig.span(arm)
+        mount = f"joint[@name='{arm.joints[0]}']/parent"
+        [base] = ElementTree.fromstring(rig.model.urdf).findall(mount)
+        self._to_base = self._kinematics.frame(rig.home, base.attrib["link"])[1].T
+        self._posture, self._gain = np.full(len(arm.joints), np.inf), np.eye(6)
 
-class _Gains:
-    """Multiplies each estimated wrench by a matrix that depends on its arm's posture."""
+    def distort(self, positions: Array, wrenches: Array) -> Array:
+        wrenches = wrenches.copy()
+        shrunk = self._gain_at(positions, self._settings.gain).dot(wrenches[self._row])
+        if self._settings.hides(shrunk):
+            wrenches[self._row] = 0
+        else:
+            wrenches[self._row] = self._along_base(positions, shrunk, self._settings.deaden)
+        return wrenches
 
-    def __init__(self, rig: Rig, gain: Callable[[WrenchEstimate, Array], Array]) -> None:
-        self._rig, self._gain, self._kinematics = rig, gain, Kinematics(rig)
-        self._matrix = np.eye(6 * len(rig.arms))
-        self._posture = np.full(len(rig.joints), np.inf)
+    def correct(self, positions: Array, wrenches: Array) -> Array:
+        if not np.count_nonzero(wrenches[self._row]):
+            return wrenches
+        wrenches = wrenches.copy()
+        shrunk = self._along_base(positions, wrenches[self._row], self._settings.revive)
+        wrenches[self._row] = self._gain_at(positions, self._settings.inverse_gain).dot(shrunk)
+        return wrenches
 
-    def __call__(self, positions: Array, wrenches: Array) -> Array:
-        moved = positions - self._posture
+    def _gain_at(self, positions: Array, gain: Callable[[Array], Array]) -> Array:
+        moved = positions[self._span] - self._posture
         if moved.dot(moved) > SAME_POSTURE**2:
-            self._posture = positions.copy()
-            for row, (name, arm) in enumerate(self._rig.arms.items()):
-                if arm.wrench_estimate:
-                    axes = slice(6 * row, 6 * row + 6)
-                    jacobian = self._kinematics.jacobian(positions, name)
-                    self._matrix[axes, axes] = self._gain(arm.wrench_estimate, jacobian)
-        return np.asarray(self._matrix.dot(wrenches.ravel())).reshape(-1, 6)
+            self._posture = positions[self._span].copy()
+            self._gain = gain(self._kinematics.jacobian(positions, self._name))
+        return self._gain
+
+    def _along_base(
+        self, positions: Array, wrench: Array, change: Callable[[Array], Array]
+    ) -> Array:
+        axes = self._to_base.dot(self._kinematics.frame(positions, self._hand)[1])
+        return np.asarray(change(wrench.reshape(2, 3).dot(axes.T)).dot(axes)).ravel()
+
+
+def _estimators(rig: Rig) -> list[_Estimator]:
+    return [
+        _Estimator(rig, name, arm.wrench_estimate)
+        for name, arm in rig.arms.items()
+        if arm.wrench_estimate
+    ]
 
 
 def _tool_load(rig: Rig, sign: int) -> list[Conversion]:
     loads = {name: arm.load for name, arm in rig.calibration.arms.items() if arm.load}
     if not loads:
         return []
-    kinematics = Kinematics(rig)
+    kinematics, axes = Kinematics(rig), np.eye(3)
+    # Times the upward direction in a hand's frame, each of these gives its load's wrench.
+    weights = [
+        (
+            list(rig.arms).index(name),
+            rig.arm(name).hand.frame,
+            -sign * GRAVITY * np.vstack([load.mass * axes, np.cross(load.moment, axes).T]),
+        )
+        for name, load in loads.items()
+    ]
 
     def convert(positions: Array, wrenches: Array) -> Array:
         wrenches = wrenches.copy()
-        for name, load in loads.items():
-            _, axes = kinematics.frame(positions, rig.arm(name).hand.frame)
-            pull = -sign * GRAVITY * axes[2]
-            weight = np.concatenate([load.mass * pull, np.cross(load.moment, pull)])
-            wrenches[list(rig.arms).index(name)] += weight
+        for row, frame, weight in weights:
+            wrenches[row] += weight.dot(kinematics.frame(positions, frame)[1][2])
         return wrenches
 
     return [convert]
