@@ -1,17 +1,19 @@
-"""How well the book grasp is learned: fresh seeds in one process, scored by the referee.
+"""How well a scenario's first skill is learned: fresh seeds in one process, scored by the referee.
 
-python benchmarks/book.py [--backend gazebo] [--trials 40] [--runs 5 | --seeds 1 2 3]
+python benchmarks/book.py [book] [--rig iiwa14] [--backend gazebo] [--runs 5 | --seeds 1 2 3]
 """
 
 import argparse
 import secrets
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from devrobo.cell import Cell
 from devrobo.memory.trials import Trial, Trials
+from devrobo.robot.rig import DEFAULT_RIG
 from devrobo_cli.demo.experiment import run_experiment
-from devrobo_cli.demo.stages import open_stage
+from devrobo_cli.demo.stages import Stage, open_stage
 
 
 def share(hits: list[bool]) -> str:
@@ -33,13 +35,26 @@ def row(name: object, runs: list[Trials]) -> str:
     return f"| {' | '.join(map(str, cells))} |"
 
 
+def left_alone(stage: Stage, rollouts: int) -> Stage:
+    """The same stage, on which play has no partner."""
+    return replace(
+        stage,
+        play=lambda skill, _, show: stage.play(skill, 0, show, rollouts=rollouts, unattended=True),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenario", nargs="?", default="book", help="a shipped name, or a path")
+    parser.add_argument("--rig", default=DEFAULT_RIG)
     parser.add_argument("--backend", default="mujoco")
     parser.add_argument("--trials", type=int, default=40)
     parser.add_argument("--runs", type=int, default=5, help="how many seeds to draw")
     parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
     parser.add_argument("--nodes", action="store_true", help="run on the node graph")
+    parser.add_argument(
+        "--unattended", type=int, metavar="ROLLOUTS", help="play with no partner, at most this many"
+    )
     options = parser.parse_args()
 
     print(
@@ -49,9 +64,10 @@ def main() -> None:
     runs = []
     for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
         with tempfile.TemporaryDirectory() as folder:
-            cell = Cell(options.backend, memory=Path(folder), seed=seed)
+            cell = Cell(options.backend, options.rig, options.scenario, Path(folder), seed)
             with open_stage(cell, in_process=not options.nodes) as stage:
-                runs.append(run_experiment(stage, cell, options.trials).trials)
+                used = left_alone(stage, options.unattended) if options.unattended else stage
+                runs.append(run_experiment(used, cell, options.trials).trials)
         print(row(seed, runs[-1:]), flush=True)
     print(row("Pooled", runs))
 

@@ -47,7 +47,7 @@ def test_a_mistake_in_a_rig_names_the_file_and_the_key(tmp_path, old, new, expec
         ("sensing:slide", "sensing:glide", r"sensing\.slide\.function: .*glide"),
         ("quarters: 1}", "quarter: 1}", r"(?s)behaviours\.turn_90: .*Known: place, quarters"),
         ("quarters: 1}", "quarters: one}", r"quarters: .*integer"),
-        ("radius: 0.16", "radius: 0", r"place\.radius"),
+        ("clear_height: 0.08", "clear_height: 0", r"place\.clear_height"),
     ],
 )
 def test_a_mistake_in_a_scenario_names_the_key(tmp_path, old, new, expected):

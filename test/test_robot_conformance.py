@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import yaml
 from graphs import Witness, launched, new_namespace, rig_file, running, wait_until
 
 from devrobo.cell import Cell
+from devrobo.config import find_config
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
 from devrobo.robot.rig import Rig
@@ -40,13 +42,21 @@ def setting(request):
     return request.param.split()
 
 
+def centred_book(folder):
+    """The book scenario, with the book where these tests touch it unseen."""
+    keys = yaml.safe_load(find_config("scenario", "book").read_text())
+    keys["objects"]["book"] |= {"position": [0.44, 0, 0], "position_scatter": 0.01}
+    (folder / "centred.yaml").write_text(yaml.safe_dump(keys, sort_keys=False))
+    return str(folder / "centred.yaml")
+
+
 @pytest.fixture(scope="module")
 def robot(setting, tmp_path_factory):
     (backend, name, way), folder = setting, tmp_path_factory.mktemp("cell")
     changes = {"simulated": {"actions": way == "actions"}}
     if setting == ["mujoco", "lwr4", "actions"]:
         changes["arms"] = {"left": BOTH_ARMS, "right": BOTH_ARMS}
-    cell = Cell(backend, rig_file(folder, changes, name), memory=folder / "memory")
+    cell = Cell(backend, rig_file(folder, changes, name), centred_book(folder), folder / "memory")
     if way == "library":
         with simulate(cell) as simulation:
             simulation.partner.place("spine_right")

@@ -12,6 +12,7 @@ from devrobo.memory.records import Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.perception.estimator import StateEstimator
 from devrobo.robot.arms import Arms
+from devrobo.sim.eyes import simulated_look
 from devrobo.sim.startup import simulate
 from devrobo.skills.learner import Learner
 from devrobo_cli.demo.stages import open_stage
@@ -46,7 +47,8 @@ def test_a_lost_object_parks_the_arms_and_is_reported(tmp_path):
     cell = Cell(memory=tmp_path)
     with cell.open_memory() as memory, simulate(cell) as simulation:
         parts = StateEstimator(memory), RememberedModel(memory), None
-        learner = Learner(Arms(simulation.robot), cell.scenario, memory, *parts)
+        arms = Arms(simulation.robot, simulated_look(simulation))
+        learner = Learner(arms, cell.scenario, memory, *parts)
 
         def steal(_, count):
             if count == 3:

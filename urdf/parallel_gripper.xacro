@@ -1,22 +1,20 @@
 <?xml version="1.0"?>
 <!-- A parallel gripper of no particular make. Its z axis points along the jaws, and its x axis away
-     from the thumb. One jaw forks into two fingers. The other, the thumb, is 10 mm longer, so that
+     from the thumb. One jaw forks into two fingers. The other, the thumb, is 8 mm longer, so that
      it can slip under what they have raised. The joint's position is half the gap. -->
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
-  <xacro:property name="prong_radius" value="0.006"/>
+  <xacro:property name="tip_radius" value="0.006"/>
+  <xacro:property name="blade" value="0.005"/>
 
-  <!-- A rod with a rounded end, whose centre is at z = `tip`. -->
-  <xacro:macro name="prong" params="x y tip">
-    <xacro:collision xyz="${x} ${y} ${(tip + 0.02) / 2}">
-      <cylinder radius="${prong_radius}" length="${tip - 0.02}"/>
-    </xacro:collision>
-    <xacro:visual colour="silver" xyz="${x} ${y} ${(tip - 0.04) / 2}">
-      <cylinder radius="${prong_radius}" length="${tip - 0.06}"/>
-    </xacro:visual>
-    <xacro:visual colour="blue" xyz="${x} ${y} ${tip - 0.025}">
-      <cylinder radius="${prong_radius}" length="0.05"/>
-    </xacro:visual>
-    <xacro:solid colour="blue" xyz="${x} ${y} ${tip}"><sphere radius="${prong_radius}"/></xacro:solid>
+  <!-- A flat blade with a ball at z = `tip`. The ball stands proud of its back, so that it alone
+       touches what the hand pushes. -->
+  <xacro:macro name="prong" params="side y tip">
+    <xacro:solid colour="silver" xyz="${side * blade / 2} ${y} ${(tip + 0.02) / 2}">
+      <box size="${blade} 0.012 ${tip - 0.02}"/>
+    </xacro:solid>
+    <xacro:solid colour="blue" xyz="${side * tip_radius} ${y} ${tip}">
+      <sphere radius="${tip_radius}"/>
+    </xacro:solid>
   </xacro:macro>
 
   <xacro:macro name="jaw" params="hand name side width mimic:='' **prongs">
@@ -57,18 +55,18 @@
 
     <xacro:jaw hand="${hand}" name="fingers" side="1" width="0.076">
       <prongs>
-        <xacro:prong x="${prong_radius}" y="0.03" tip="0.125"/>
-        <xacro:prong x="${prong_radius}" y="-0.03" tip="0.125"/>
+        <xacro:prong side="1" y="0.03" tip="0.125"/>
+        <xacro:prong side="1" y="-0.03" tip="0.125"/>
       </prongs>
     </xacro:jaw>
     <xacro:jaw hand="${hand}" name="thumb" side="-1" width="0.04" mimic="${hand}_fingers_joint">
-      <prongs><xacro:prong x="${-prong_radius}" y="0" tip="0.135"/></prongs>
+      <prongs><xacro:prong side="-1" y="0" tip="0.133"/></prongs>
     </xacro:jaw>
     <xacro:jaw_tip parent="${hand}_fingers_link" name="${hand}_finger_1_tip_link"
-                   xyz="${prong_radius} 0.03 0.125"/>
+                   xyz="${tip_radius} 0.03 0.125"/>
     <xacro:jaw_tip parent="${hand}_fingers_link" name="${hand}_finger_2_tip_link"
-                   xyz="${prong_radius} -0.03 0.125"/>
+                   xyz="${tip_radius} -0.03 0.125"/>
     <xacro:jaw_tip parent="${hand}_thumb_link" name="${hand}_thumb_tip_link"
-                   xyz="${-prong_radius} 0 0.135"/>
+                   xyz="${-tip_radius} 0 0.133"/>
   </xacro:macro>
 </robot>

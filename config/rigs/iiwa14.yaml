@@ -18,11 +18,11 @@ arms:
     home: [-0.06, 0.44, 0, -1.7, 0, 1.0, -0.06]
     hardware: {plugin: "lbr_ros2_control::SystemInterface", parameters: {port_id: 30200}}
     wrench: left_wrench_broadcaster/wrench
-    # The driver's own settings. Its chain must end at the hand's frame.
+    # These are handed to the driver's estimator, and undone as far as they can be.
     wrench_estimate: &estimate {damping: 0.2, force_dead_band: 2, torque_dead_band: 0.5}
     hand:
       controller: left_gripper_controller
-      gripper: &gripper {max_effort: 80}
+      gripper: &gripper {max_effort: 40, speed: 0.05}
       frame: left_gripper_link
       joints: [left_gripper_fingers_joint]
       stiffness: &hand_stiffness [10000]
@@ -32,11 +32,11 @@ arms:
         thumb: [left_gripper_thumb_tip_link]
       postures: &postures
         # Half the gap between the jaws. The first is the posture at rest.
-        push: [0.012]   # The same for these three, so that the jaws stay still under load.
-        prop: [0.012]
-        scoop: [0.012]
+        push: [0.013]   # The same for these three, so that the jaws stay still under load.
+        prop: [0.013]
+        scoop: [0.013]
         pin: [0.04]     # The thumb misses what the fingers come down on.
-        open: [0.034]
+        open: [0.03]
         pinch: [0.011]
 
   right:

@@ -13,8 +13,8 @@ states:
 objects:
   book:
     description: book.urdf.xacro
-    position: [0.44, 0, 0]
-    position_scatter: 0.01
+    position: [0.51, 0, 0]
+    position_scatter: [0.07, 0.14]  # Well within the reach of both arms, on both rigs.
     yaw_scatter: 0.14
     vary:
       length: [0.2, 0.235]
@@ -29,10 +29,12 @@ objects:
 park:
   function: devrobo.scenarios.book.parking:park
   arguments: &workplace
-    place: {centre: [0.44, 0, 0], radius: 0.16, touch_height: 0.018, clear_height: 0.08}
+    place: {centre: [0.44, 0, 0], largest_book: [0.24, 0.165], touch_height: 0.018, clear_height: 0.08}
 
 sensing:
-  slide: {function: "devrobo.scenarios.book.sensing:slide", arguments: *workplace}
+  slide:
+    function: devrobo.scenarios.book.sensing:slide
+    arguments: {<<: *workplace, force: 4}
   poke: {function: "devrobo.scenarios.book.sensing:poke", arguments: *workplace}
   press: {function: "devrobo.scenarios.book.sensing:press", arguments: *workplace}
 
@@ -49,7 +51,39 @@ behaviours:
 
 skills:
   grasp_book:
-    basic: {function: "devrobo.scenarios.book.grasping:grasp", arguments: *workplace}
+    basic:
+      function: devrobo.scenarios.book.grasping:grasp
+      arguments:
+        <<: *workplace
+        trial: {squeeze: 7, rise: 0.007, resistance: 1.7}  # Under half a light book's weight.
+        scoop_angle: 0
     success: {function: "devrobo.scenarios.book.grasping:holds_book"}
     referee:  # Off the table, and not hanging open.
       book: {z: [0.15, null], joints: {hinge: [null, 0.2]}}
+
+# How the robot brings each state about by itself, when it plays with no partner.
+unattended:
+  prepare:
+    spine_right: {run: [turn_90], until: grasp_book}  # The taught grasp works here alone.
+    spine_far: {after: spine_right, run: [turn_90]}
+    spine_left: {after: spine_far, run: [turn_90]}
+    spine_near: {after: spine_left, run: [turn_90]}
+
+# What differs on a rig.
+rigs:
+  iiwa14:
+    park: &higher  # The gripper's long thumb must clear the table.
+      arguments: &higher_place {place: {touch_height: 0.024}}
+    sensing:
+      slide: {arguments: {<<: *higher_place, force: 10}}  # Friction must pass the dead band.
+      poke: *higher
+      press: *higher
+    behaviours: {turn_90: *higher, turn_180: *higher, turn_270: *higher}
+    skills:
+      grasp_book:
+        basic:
+          arguments:
+            <<: *higher_place
+            # Half a book's weight hides in the dead band. Friction, felt downwards, does not.
+            trial: {squeeze: 14, rise: -0.004, resistance: 5}
+            scoop_angle: 0.27  # The jaws cannot put the thumb ahead, so the wrist does.

@@ -1,66 +1,86 @@
 """The basic behaviour, and how it tells its own success."""
 
 from dataclasses import replace
-from math import asin, cos, radians, sin
+from math import radians
 
 import numpy as np
+from pydantic import Field, PositiveFloat
 
-from devrobo.arrays import Array
+from devrobo.config import Section
 from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
+from devrobo.scenarios.book.finding import find_book
 from devrobo.scenarios.book.hands import (
     BACK_OFF,
     HEADING,
     LEFT,
     UP,
     UPRIGHT,
-    Squeeze,
     Workplace,
     facing,
-    find_book,
+    is_tilted,
     withdraw,
 )
+from devrobo.scenarios.book.tilting import Tilting
 
-SQUEEZE_FORCE = (
-    7.0  # Friction on the spine then bears the book. Much more, and the pages would too.
-)
-TRIAL_RISE = 0.007  # Too little for slipping fingers to catch under the cover.
+SQUEEZE_FORCE = 7.0  # Friction on the spine then bears the book. With much more, the pages would.
 TILT = radians(24)
-BORNE_FORCE = 1.7  # Under half a light book's weight, and over the friction on its pages.
-TILTED_BORNE_FORCE = 0.8  # The left hand now takes a share. A lifted cover alone weighs less.
+TILTED_WEIGHT = 0.8  # The left hand bears a share of a tilted book. A lifted cover weighs less.
 THUMB_DEPTH = 0.05
 JAMMED_FORCE = 15.0
 LIFT = 0.17
 CAREFUL_SPEED = 0.09
 LIGHTEST_BOOK = 2.0
-THINNEST_BOOK = 0.02
+WEIGHING_SECONDS = 0.2
+THINNEST_BOOK = 0.029
 THICKEST_BOOK = 0.055
-PINCH_SKEW = 0.012
+PINCH_SKEW = 0.014
 
 
-def grasp(arms: Arms, place: Workplace) -> None:
-    """Squeeze the book, tilt its right edge up, slip the thumb under, pinch and lift."""
+class Trial(Section):
+    """A first small move along the squeezed edge, to feel whether the fingers slip.
+
+    Attributes:
+        rise: Up the edge, too little to catch under the cover. Negative to go down it.
+        resistance: The least that counts as a grip: more than the friction on the pages.
+    """
+
+    squeeze: PositiveFloat
+    rise: float = Field(ge=-0.01, le=0.01)
+    resistance: float
+
+
+def grasp(arms: Arms, place: Workplace, trial: Trial, scoop_angle: float) -> None:
+    """Squeeze the book, tilt its right edge up, slip the thumb under, pinch and lift.
+
+    Args:
+        scoop_angle: How far the hand turns, beyond the book's tilt, to bring the thumb under it.
+    """
     book = find_book(arms, place)
-    tilting = _Tilting(book, place.centre[2], arms.rig.arm("right").hand.tip_radius)
-    arms.move(tilting.squeezed(0, UPRIGHT, "push"))
-    trial = tilting.angle(TRIAL_RISE)
-    for angle, pitch, posture in ((trial, UPRIGHT, "push"), (TILT, TILT, "prop")):
-        arms.move(tilting.squeezed(angle, pitch, posture), 1.5 * CAREFUL_SPEED)
-        if not tilting.is_borne(angle, arms.feel("right")):
+    tilting = Tilting(book, place.centre[2], arms.rig.arm("right").hand.tip_radius)
+    arms.move(tilting.squeezed(0, UPRIGHT, "push", trial.squeeze))
+    for angle, pitch, posture, squeeze, least in (
+        (tilting.angle(trial.rise), UPRIGHT, "push", trial.squeeze, trial.resistance),
+        (TILT, TILT, "prop", SQUEEZE_FORCE, TILTED_WEIGHT),
+    ):
+        arms.move(tilting.squeezed(angle, pitch, posture, squeeze), 1.5 * CAREFUL_SPEED)
+        pushed_back, resistance = tilting.split(angle, arms.feel("right"))
+        if pushed_back < squeeze / 2 or resistance < least:
             # The fingers have slipped, perhaps in under the cover, and left the thumb no gap.
             arms.move({"right": arms.pose("right").shifted(-2 * BACK_OFF * LEFT)})
             return
 
-    scooping = tilting.squeezed(TILT, TILT, "scoop")
+    scooping = tilting.squeezed(TILT, TILT - scoop_angle, "scoop", SQUEEZE_FORCE)
     arms.move(scooping)
-    rotation = facing(HEADING["right"], TILT)
-    under = Target(tilting.underside(TILT, THUMB_DEPTH / 2), rotation, "thumb", "open")
+    reached = tilting.depth(TILT, arms.pose("right", "thumb").position)
+    under = Target(tilting.underside(TILT, reached), scooping["right"].rotation, "thumb", "open")
     arms.move({"right": under, "left": scooping["left"].pressing(0 * UP)})
-    deep = replace(under, position=tilting.underside(TILT, THUMB_DEPTH))
+    deep = Target(tilting.underside(TILT, THUMB_DEPTH), facing(HEADING["right"], TILT), "thumb")
     if arms.touch({"right": deep}, JAMMED_FORCE, CAREFUL_SPEED):
         return  # The book has slipped off the thumb, and is in its way.
     pinching = replace(deep, posture="pinch")
     arms.move({"right": pinching}, 2 * CAREFUL_SPEED)
+    carry_book(arms, place)
     away, clear = withdraw(arms, place, "left", 2 * BACK_OFF)
     arms.move({"left": away})
     arms.move({"left": clear, "right": pinching.shifted(LIFT * UP)}, 2 * CAREFUL_SPEED)
@@ -68,56 +88,35 @@ def grasp(arms: Arms, place: Workplace) -> None:
 
 def holds_book(arms: Arms) -> bool:
     """Whether the right hand bears a book's weight, pinched across more than a cover."""
-    return _pinches_book(arms) and bool(-arms.feel("right")[2] > LIGHTEST_BOOK)
+    gap, skew = _pinch(arms)
+    pinches = abs(skew) < PINCH_SKEW and THINNEST_BOOK < gap < THICKEST_BOOK
+    return is_tilted(arms) and pinches and _weight(arms) > LIGHTEST_BOOK
 
 
-def _pinches_book(arms: Arms) -> bool:
-    """Whether the right hand's fingertips lie across from its thumb, about a book apart."""
+def carry_book(arms: Arms, place: Workplace) -> None:
+    """Have motions checked with the largest book, lying on the right thumb as it is pinched."""
+    thumb, (length, width) = arms.pose("right", "thumb"), place.largest_book
+    thickness = min(max(_pinch(arms)[0], THINNEST_BOOK), THICKEST_BOOK)
+    above = arms.rig.arm("right").hand.tip_radius + thickness / 2
+    centre = thumb.position + thumb.rotation @ [above, 0, width / 2 - THUMB_DEPTH]
+    arms.carry("right", centre, (thickness, length, width), thumb.rotation)
+
+
+def _weight(arms: Arms) -> float:
+    """What lies on the right thumb, by its moment: that passes a dead band more surely."""
+    with arms.recording() as recorded:
+        arms.wait(WEIGHING_SECONDS)
+    first = 6 * list(arms.rig.arms).index("right") + 3
+    wrist, axes = arms.kinematics.frame(
+        arms.guard.reading.positions, arms.rig.arm("right").hand.frame
+    )
+    moment = axes @ recorded().wrenches[:, first : first + 3].mean(axis=0)
+    per_newton = np.cross(arms.pose("right", "thumb").position - wrist, -UP)
+    return float(moment @ per_newton / (per_newton @ per_newton))
+
+
+def _pinch(arms: Arms) -> tuple[float, float]:
+    """The gap between the right hand's fingertips and its thumb, and how far they are ahead."""
     thumb, fingers = arms.pose("right", "thumb"), arms.pose("right")
-    across, _, along = (fingers.position - thumb.position) @ thumb.rotation
-    gap = across - 2 * arms.rig.arm("right").hand.tip_radius
-    return bool(abs(along) < PINCH_SKEW and THINNEST_BOOK < gap < THICKEST_BOOK)
-
-
-class _Tilting:
-    """The geometry of a squeezed book as it pivots on its lower left edge."""
-
-    def __init__(self, book: Squeeze, table: float, tip_radius: float) -> None:
-        self._book, self._radius = book, tip_radius
-        self._height = book.right.position[2] - table
-        self._width = book.span - 2 * tip_radius
-        self._pivot = book.left.position - tip_radius * LEFT - self._height * UP
-
-    def angle(self, rise: float) -> float:
-        return asin(min(1, rise / self._width))
-
-    def is_borne(self, tilt: float, force: Array) -> bool:
-        """Whether this force on the right hand is the raised edge's weight and the squeeze."""
-        outward, normal = self._axes(tilt)
-        weight = -force @ normal / (cos(tilt) - sin(tilt) / 4)  # A tilted book leans on its pivot.
-        least = BORNE_FORCE if tilt < TILT else TILTED_BORNE_FORCE
-        return bool(force @ outward > SQUEEZE_FORCE / 2 and weight > least)
-
-    def underside(self, tilt: float, depth: float) -> Array:
-        """Where a fingertip touches the underside, `depth` in from the raised edge."""
-        return self._point(tilt, self._width - depth, -self._radius)
-
-    def squeezed(self, tilt: float, pitch: float, posture: str) -> dict[str, Target]:
-        """Both hands' targets. The right one pushes along the book, and the left is its stop."""
-        outward, _ = self._axes(tilt)
-        edge = self._point(tilt, self._width + self._radius, self._height)
-        rotation = facing(HEADING["right"], pitch)
-        stop = self._book.left.shifted(self._height * sin(tilt) * LEFT)
-        return {
-            "right": Target(edge, rotation, posture=posture, force=-SQUEEZE_FORCE * outward),
-            "left": stop.pressing(-SQUEEZE_FORCE * LEFT),
-        }
-
-    def _point(self, tilt: float, distance: float, height: float) -> Array:
-        outward, normal = self._axes(tilt)
-        return np.asarray(self._pivot + distance * outward + height * normal)
-
-    @staticmethod
-    def _axes(tilt: float) -> tuple[Array, Array]:
-        """From the pivot towards the raised edge, and up through the covers."""
-        return sin(tilt) * UP - cos(tilt) * LEFT, cos(tilt) * UP + sin(tilt) * LEFT
+    across, _, along = ((fingers.position - thumb.position) @ thumb.rotation).tolist()
+    return across - 2 * arms.rig.arm("right").hand.tip_radius, along

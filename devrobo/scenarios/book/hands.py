@@ -1,6 +1,5 @@
-"""How the hands come to the book, find it by touch, and leave it."""
+"""The workplace, how the hands face it, and how they leave it."""
 
-from dataclasses import dataclass, replace
 from math import cos, radians, sin
 
 import numpy as np
@@ -8,7 +7,6 @@ from pydantic import PositiveFloat
 
 from devrobo.arrays import Array
 from devrobo.config import Section
-from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
 
@@ -16,47 +14,26 @@ UP = np.array([0.0, 0.0, 1.0])
 LEFT = np.array([0.0, 1.0, 0.0])
 AHEAD = np.array([1.0, 0.0, 0.0])
 
-INWARD = {"right": LEFT, "left": -LEFT}
 HEADING = {"right": radians(90), "left": radians(-90)}
 UPRIGHT = radians(90)
 
-FIND_FORCE = 12.0  # Enough to slide the book to the middle and square it up.
-NARROWEST = 0.08
 BACK_OFF = 0.015
 
 
 class Workplace(Section):
-    """Roughly where books are put. A book's own pose and size are found by touch.
+    """Where each behaviour brings the book to work on it.
 
     Attributes:
-        centre: On the table top.
-        radius: How far from the centre the fingertips may come down without meeting a book.
-        touch_height: Where they meet its edges.
+        centre: On the table top. Without a camera, the book must be laid there.
+        largest_book: Its length and its width.
+        touch_height: Where the fingertips meet its edges.
         clear_height: Where they pass over it.
     """
 
     centre: tuple[float, float, float]
-    radius: PositiveFloat
+    largest_book: tuple[PositiveFloat, PositiveFloat]
     touch_height: PositiveFloat
     clear_height: PositiveFloat
-
-
-@dataclass(frozen=True)
-class Squeeze:
-    """The book between both hands: where each one's fingertips touch it."""
-
-    right: Target
-    left: Target
-
-    @property
-    def middle(self) -> Array:
-        """Halfway between the hands."""
-        return (self.right.position + self.left.position) / 2
-
-    @property
-    def span(self) -> float:
-        """From the centres of one hand's fingertips to the other's."""
-        return float(self.left.position[1] - self.right.position[1])
 
 
 def facing(heading: float, pitch: float = UPRIGHT) -> Array:
@@ -66,29 +43,9 @@ def facing(heading: float, pitch: float = UPRIGHT) -> Array:
     return np.column_stack([across, np.cross(along, across), along])
 
 
-def find_book(arms: Arms, place: Workplace) -> Squeeze:
-    """Come down on both sides of the book, and close in until both hands feel it."""
-
-    def beside(distance: float, height: float) -> dict[str, Target]:
-        above = np.array(place.centre) + height * UP
-        return {
-            arm: Target(above - distance * inward, facing(HEADING[arm]), posture="push")
-            for arm, inward in INWARD.items()
-        }
-
-    high, low = beside(place.radius, place.clear_height), beside(place.radius, place.touch_height)
-    arms.move({arm: [high[arm], low[arm]] for arm in INWARD})
-    if not arms.touch(beside(NARROWEST / 2, place.touch_height), FIND_FORCE):
-        arms.move(low)
-        raise DevroboError(
-            ErrorCode.OBJECT_NOT_FOUND,
-            f"The hands met nothing around {list(place.centre)}. Lay the book there.",
-        )
-    right, left = (
-        replace(low[arm], position=np.where(LEFT, arms.pose(arm).position, low[arm].position))
-        for arm in INWARD
-    )
-    return Squeeze(right, left)
+def is_tilted(arms: Arms) -> bool:
+    """Whether the right hand is as the grasp turns it, with its thumb able to reach under."""
+    return bool(arms.pose("right").rotation[2, 2] > -sin(radians(45)))
 
 
 def withdraw(arms: Arms, place: Workplace, arm: str, back_off: float = BACK_OFF) -> list[Target]:

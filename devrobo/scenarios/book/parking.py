@@ -1,10 +1,19 @@
 """Brings the arms home from wherever a behaviour ended or was stopped."""
 
 from dataclasses import replace
-from math import radians, sin
+from math import asin, radians
 
+import numpy as np
+
+from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
-from devrobo.scenarios.book.grasping import CAREFUL_SPEED, LIGHTEST_BOOK, THUMB_DEPTH, holds_book
+from devrobo.scenarios.book.grasping import (
+    CAREFUL_SPEED,
+    LIGHTEST_BOOK,
+    THUMB_DEPTH,
+    carry_book,
+    holds_book,
+)
 from devrobo.scenarios.book.hands import (
     BACK_OFF,
     HEADING,
@@ -13,29 +22,37 @@ from devrobo.scenarios.book.hands import (
     Workplace,
     below_clear,
     facing,
+    is_tilted,
     withdraw,
 )
 
 LANDING_HEIGHT = 0.045  # Of the thumb, above which a held book's far edge cannot touch the table.
 SHED_PITCH = radians(65)  # Steep enough for the book to slide off the thumb.
+SHED_STEPS = 8  # The elbow swings meanwhile, and between fewer the thumb would dip to the table.
 
 
 def park(arms: Arms, place: Workplace) -> None:
     """Put the book down if the right hand bears it, back away from it, and go home."""
     if holds_book(arms):
+        carry_book(arms, place)  # Again, since after a restart nothing knows of it.
         _land(arms, place)
-    if _is_tilted(arms) and below_clear(arms, place, "right") > 0:
+    arms.let_go("right")
+    if is_tilted(arms) and below_clear(arms, place, "right") > 0:
         _shed(arms, place)
-    low = [arm for arm in HEADING if below_clear(arms, place, arm) > 0]
-    routes = {arm: withdraw(arms, place, arm) for arm in low}
-    for step in zip(*routes.values(), strict=True):
-        arms.move(dict(zip(low, step, strict=True)))
+    try:
+        _lift(arms, place, BACK_OFF)
+    except DevroboError as error:
+        if error.code is not ErrorCode.UNSAFE_MOTION:
+            raise
+        _lift(arms, place, -BACK_OFF)  # At the end of its reach, a hand is still far from the book.
     arms.go_home()
 
 
-def _is_tilted(arms: Arms) -> bool:
-    """Whether the right hand is as the grasp turns it, with its thumb able to reach under."""
-    return bool(arms.pose("right").rotation[2, 2] > -sin(radians(45)))
+def _lift(arms: Arms, place: Workplace, back_off: float) -> None:
+    low = [arm for arm in HEADING if below_clear(arms, place, arm) > 0]
+    routes = [withdraw(arms, place, arm, back_off) for arm in low]
+    for step in zip(*routes, strict=True):
+        arms.move(dict(zip(low, step, strict=True)))
 
 
 def _land(arms: Arms, place: Workplace) -> None:
@@ -43,15 +60,19 @@ def _land(arms: Arms, place: Workplace) -> None:
     thumb = arms.pose("right", "thumb")
     height = thumb.position[2] - place.centre[2] - place.touch_height
     if height > LANDING_HEIGHT:
+        arms.move({"right": replace(thumb, posture="pinch")})  # A restart slackens the grip.
         arms.move({"right": thumb.shifted((LANDING_HEIGHT - height) * UP)}, 2 * CAREFUL_SPEED)
     arms.touch({"right": thumb.shifted(-height * UP)}, LIGHTEST_BOOK, CAREFUL_SPEED / 2)
 
 
 def _shed(arms: Arms, place: Workplace) -> None:
     """Open the hand, and draw the thumb back and down until the book's edge slides off it."""
-    arms.move({"right": replace(arms.pose("right", "thumb"), posture="open")})
-    thumb = arms.pose("right", "thumb")
-    down = place.centre[2] + 0.8 * place.touch_height - thumb.position[2]
-    out = thumb.shifted(down * UP - (THUMB_DEPTH + BACK_OFF) * LEFT)
-    rotation = facing(HEADING["right"], SHED_PITCH)
-    arms.move({"right": replace(out, rotation=rotation)}, 1.5 * CAREFUL_SPEED)
+    thumb = replace(arms.pose("right", "thumb"), posture="open")
+    rise = place.centre[2] + 0.8 * place.touch_height - thumb.position[2]
+    arms.move({"right": thumb.shifted(max(rise, 0) * UP)})
+    pitch, route = asin(-thumb.rotation[2, 2]), []
+    for share in np.linspace(0, 1, SHED_STEPS + 1)[1:]:
+        out = thumb.shifted(max(rise, share * rise) * UP - share * (THUMB_DEPTH + BACK_OFF) * LEFT)
+        rotation = facing(HEADING["right"], pitch + share * (SHED_PITCH - pitch))
+        route.append(replace(out, rotation=rotation))
+    arms.move({"right": route}, 1.5 * CAREFUL_SPEED)

@@ -2,21 +2,16 @@
 
 from dataclasses import replace
 
+from pydantic import PositiveFloat
+
 from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
 from devrobo.robot.trace import Trace
-from devrobo.scenarios.book.hands import (
-    AHEAD,
-    BACK_OFF,
-    LEFT,
-    UP,
-    Squeeze,
-    Workplace,
-    find_book,
-)
+from devrobo.scenarios.book.finding import Squeeze, find_book
+from devrobo.scenarios.book.hands import AHEAD, BACK_OFF, HEADING, LEFT, UP, Workplace
 
 HOLD_DOWN_FORCE = 20.0
-SLIDE_FORCE = 4.0
+HOLD_DOWN_INSET = 0.05
 SLIDE_REACH = 0.058  # Takes a fingertip past each end of the book's shorter edge.
 SLIDE_SPEED = 0.09
 DOWN_SPEED = 0.05
@@ -24,9 +19,9 @@ POKE_FORCE = 8.0
 PRESS_FORCE = 18.0
 
 
-def slide(arms: Arms, place: Workplace) -> Trace:
+def slide(arms: Arms, place: Workplace, force: PositiveFloat) -> Trace:
     """Hold the book down, and stroke its right edge both ways from the middle."""
-    edge = _hold_down(arms, place, find_book(arms, place)).pressing(SLIDE_FORCE * LEFT)
+    edge = _hold_down(arms, place, find_book(arms, place)).pressing(force * LEFT)
     arms.move({"right": edge})
     with arms.recording() as trace:
         for offset in (SLIDE_REACH, -SLIDE_REACH):
@@ -49,20 +44,15 @@ def press(arms: Arms, place: Workplace) -> Trace:
     book = find_book(arms, place)
     with arms.recording() as trace:
         for force in (PRESS_FORCE, PRESS_FORCE / 6):
-            arms.move(
-                {
-                    "right": book.right.pressing(force * LEFT),
-                    "left": book.left.pressing(-force * LEFT),
-                }
-            )
+            arms.move({arm: book.target(arm, force) for arm in HEADING})
     return trace()
 
 
 def _reach_over(arms: Arms, place: Workplace, book: Squeeze) -> Target:
     """Bring the left hand from the book's edge to above it, near enough that the thumb misses."""
     away = book.left.shifted(BACK_OFF * LEFT)
-    raised = away.shifted((place.clear_height - place.touch_height) * UP)
-    over = raised.shifted(-(BACK_OFF + 0.065) * LEFT)
+    raised = replace(away, posture="pin").shifted((place.clear_height - place.touch_height) * UP)
+    over = raised.shifted(-(BACK_OFF + HOLD_DOWN_INSET) * LEFT)
     arms.move({"right": book.right, "left": away})
     arms.move({"left": [raised, over]})
     return over
