@@ -38,6 +38,7 @@ arms:
         pin: [0.04]     # The thumb misses what the fingers come down on.
         open: [0.03]
         pinch: [0.011]
+        wide: [0.05]
 
   right:
     controller: right_arm_controller
