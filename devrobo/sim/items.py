@@ -1,8 +1,8 @@
 """The objects in a simulation, and the geometry that no engine is needed for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import product
 
 import mujoco
@@ -14,6 +14,7 @@ from devrobo.robot.mujoco_spec import build_spec
 from devrobo.skills.props import moving_joints
 
 CORNERS = np.array(list(product((-1, 1), repeat=3)))
+SPHERE, CYLINDER = mujoco.mjtGeom.mjGEOM_SPHERE.value, mujoco.mjtGeom.mjGEOM_CYLINDER.value
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,22 @@ class Item:
         """The position of every moving joint, in the description's order."""
         return dict.fromkeys(moving_joints(self.description), 0.0) | self.state.joints
 
+    def at(self, state: ObjectState) -> "Item":
+        """The same object in another state."""
+        return replace(self, state=state)
+
+    def lowest(self, sign: int = 1) -> float:
+        """The least z of any of its points, or with a sign of -1 the least of -z."""
+        posed, up = self._posed, sign * self.state.rotation[2]
+        model, axes = posed.model, up @ posed.geom_xmat.reshape(-1, 3, 3)
+        (radius, half, _), (centres, halves) = model.geom_size.T, np.hsplit(model.geom_aabb, 2)
+        reach = np.select(
+            [model.geom_type == SPHERE, model.geom_type == CYLINDER],
+            [radius, radius * np.hypot(axes[:, 0], axes[:, 1]) + half * np.abs(axes[:, 2])],
+            (np.abs(axes) * halves - axes * centres).sum(axis=1),
+        )
+        return float((posed.geom_xpos @ up - reach).min() + sign * self.state.position[2])
+
     def frame(self, link: str) -> tuple[Array, Array]:
         """A link's position and rotation in the world, or the object's own for no link."""
         position, rotation = self.state.position, self.state.rotation
@@ -68,11 +85,18 @@ class Item:
 
     @cached_property
     def _posed(self) -> mujoco.MjData:
-        data = mujoco.MjData(build_spec(self.description).compile())
-        for name, position in self.joints.items():
-            data.joint(name).qpos = position
-        mujoco.mj_kinematics(data.model, data)
-        return data
+        return _pose(self.description, tuple(self.joints.items()))
+
+
+@lru_cache(maxsize=16)
+def _pose(description: Description, joints: tuple[tuple[str, float], ...]) -> mujoco.MjData:
+    spec = build_spec(description)
+    spec.memory = 2**16  # Kinematics needs next to none, and the default is slow to allocate.
+    data = mujoco.MjData(spec.compile())
+    for name, position in joints:
+        data.joint(name).qpos = position
+    mujoco.mj_kinematics(data.model, data)
+    return data
 
 
 def anchor(items: Mapping[str, Item], relative_to: str | None) -> tuple[Array, Array]:

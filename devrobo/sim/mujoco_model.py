@@ -11,10 +11,11 @@ from devrobo.arrays import Array
 from devrobo.robot.description import Description
 from devrobo.robot.mujoco_spec import build_spec, round_cylinders
 from devrobo.robot.rig import Rig
-from devrobo.sim.items import Item
+from devrobo.sim.items import CYLINDER, SPHERE, Item
 
 MAX_TIMESTEP = 0.005
 ARENA_BYTES = 2**21  # Room for thousands of contacts. The default is slow to allocate.
+ROLLING_FRICTION = 0.0003  # Metres. Without it, whatever is round never comes to rest.
 
 # MuJoCo's softness scales with mass, and at the defaults a fingertip sinks into a light cover.
 STIFF_REFERENCE = [2 * MAX_TIMESTEP, 1]
@@ -26,11 +27,7 @@ def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
     """The rig with springs as actuators, gravity compensation and wrist sensors."""
     spec = _with_contacts(rig.model, visuals)
     round_cylinders(spec)
-    spec.option.timestep = rig.period / -(-rig.period // MAX_TIMESTEP)
-    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
-    spec.option.impratio = 50
-    spec.memory = ARENA_BYTES
+    _choose_solver(spec, rig.period / -(-rig.period // MAX_TIMESTEP))
     for body in spec.bodies[1:]:
         body.gravcomp = 1
     for joint, stiffness in zip(rig.joints, rig.stiffness, strict=True):
@@ -43,6 +40,14 @@ def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
     return spec
 
 
+def table_spec() -> mujoco.MjSpec:
+    """A bare plane in place of a rig, for trying objects by themselves."""
+    spec = mujoco.MjSpec()
+    _choose_solver(spec, MAX_TIMESTEP)
+    spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[1, 1, 1], priority=-1000)
+    return spec
+
+
 def add_objects(
     rig: mujoco.MjSpec, items: Mapping[str, Item], visuals: bool = False
 ) -> mujoco.MjSpec:
@@ -51,8 +56,12 @@ def add_objects(
     An object's root has the joint `NAME/`, unless it is fixed. Its parts are `NAME/PART`.
     """
     spec = rig.copy()
-    for name, item in items.items():
-        own = _with_contacts(item.description, visuals)
+    parts = [_with_contacts(item.description, visuals) for item in items.values()]
+    geoms = [geom for own in parts for geom in own.geoms]
+    if any(geom.type.value in (SPHERE, CYLINDER) for geom in geoms):
+        for geom in geoms:  # On all, since either surface may rule a contact.
+            geom.condim, geom.friction[1:] = 6, ROLLING_FRICTION
+    for (name, item), own in zip(items.items(), parts, strict=True):
         for joint in own.joints:
             joint.armature = 1e-4
         if own.joints:  # As in Gazebo, an object's links pass through each other.
@@ -70,6 +79,14 @@ def follow_leaders(model: mujoco.MjModel, positions: Array) -> None:
     for mimic in np.flatnonzero(model.eq_type == mujoco.mjtEq.mjEQ_JOINT.value):
         follower, leader = model.jnt_qposadr[[model.eq_obj1id[mimic], model.eq_obj2id[mimic]]]
         positions[follower] = polyval(positions[leader], model.eq_data[mimic, :5])
+
+
+def _choose_solver(spec: mujoco.MjSpec, timestep: float) -> None:
+    spec.option.timestep = timestep
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+    spec.option.impratio = 50
+    spec.memory = ARENA_BYTES
 
 
 def _with_contacts(description: Description, visuals: bool) -> mujoco.MjSpec:

@@ -44,8 +44,9 @@ class SimulatedPartner:
         """Lay out a state, or any fresh one. False if that must wait until the hands have left."""
         if state is not None and state not in self._staging.states:
             raise UnknownNameError("state", state, self._staging.states)
-        fresh = self._staging.fresh_states
-        self._waiting = self._draw(state or fresh[self._random.integers(len(fresh))])
+        if fresh := self._staging.fresh_states:
+            state = state or fresh[self._random.integers(len(fresh))]
+        self._waiting = self._draw(state)
         self.watch(self._positions, self._time)
         return self._waiting is None
 
@@ -72,7 +73,7 @@ class SimulatedPartner:
             self._reach.put(self.items)
             self.placements += 1
 
-    def _draw(self, state: str) -> tuple[dict[str, Specimen], dict[str, Item]]:
+    def _draw(self, state: str | None) -> tuple[dict[str, Specimen], dict[str, Item]]:
         random, specimens = self._random, {}
         items: dict[str, Item] = {}
         for name, layout in self._staging.layouts(state).items():
@@ -86,8 +87,8 @@ class SimulatedPartner:
             pose = ObjectState(position, turn, draw(layout.joints, random))
             item = Item(prop.describe(specimens[name]), pose, prop.fixed)
             if layout.roll or layout.pitch:
-                sunk = np.array([0, 0, position[2] - item.corners()[:, 2].min()])
-                item = replace(item, state=replace(pose, position=position + sunk))
+                sunk = np.array([0, 0, position[2] - item.lowest()])
+                item = item.at(replace(pose, position=position + sunk))
             items[name] = item
         return specimens, items
 

@@ -1,7 +1,8 @@
 """The referee, who scores tests and benchmarks from the simulator's truth."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from devrobo.sim.items import Item, anchor
 from devrobo.sim.partner import SimulatedPartner
 from devrobo.sim.physics import Physics
 from devrobo.sim.robot import SimulatedRobot
+from devrobo.sim.towers import GOALS, Towers
 from devrobo.skills.scenario import Scenario
 from devrobo.skills.staging import Condition, within
 
@@ -45,15 +47,19 @@ class Referee:
         self._frames: deque[Array] = deque(maxlen=LONGEST_FILM)
         self._filmed_placement = 0
         self._next_frame = 0.0
+        self._towers = lru_cache(1)(lambda placement: Towers(partner.items))
         robot.onlookers.append(self._watch)
 
     def judge(self, skill: str) -> Verdict:
-        """Rule on the scene as it is."""
-        if not (ruling := self._scenario.skill(skill).referee):
-            raise BadInputError(f"The referee cannot judge {skill}. Give it a `referee:` key.")
+        """Rule on a skill, or on a stacking goal, in the scene as it is."""
         laid, truth = self._partner.items, self._physics.object_states()
-        items = {name: replace(laid[name], state=truth[name]) for name in laid if name in truth}
-        success = all(_holds(condition, name, items) for name, condition in ruling.items())
+        items = {name: laid[name].at(truth[name]) for name in laid if name in truth}
+        if skill in GOALS and skill not in self._scenario.skills:
+            success = self._towers(self._partner.placements).reached(skill, items)
+        elif ruling := self._scenario.skill(skill).referee:
+            success = all(_holds(condition, name, items) for name, condition in ruling.items())
+        else:
+            raise BadInputError(f"The referee cannot judge {skill}. Give it a `referee:` key.")
         film = Film(self._partner.specimens, np.array(self._frames))
         return Verdict(success, self._partner.placements, self._robot.latest.time, film)
 

@@ -1,7 +1,7 @@
 """What a scenario's objects are made of: a description file, or a primitive shape."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 from xml.etree import ElementTree
 
@@ -114,6 +114,7 @@ class Build(Section):
         return self
 
 
+@lru_cache(maxsize=128)
 def moving_joints(description: Description) -> list[str]:
     """The joints of an object that are not fixed, in the order of its file."""
     joints = ElementTree.fromstring(description.urdf).findall("joint")

@@ -99,16 +99,16 @@ class Staging(Section):
     objects: dict[Name, Prop] = Field(default_factory=dict, max_length=MOST_OBJECTS)
     states: dict[
         Name, Annotated[Preparation, BeforeValidator(lambda keys: {} if keys is None else keys)]
-    ] = Field(min_length=2)
+    ] = Field(default_factory=dict)
 
     @property
     def fresh_states(self) -> list[str]:
         """The states in which a skill may be asked to start."""
         return [name for name, state in self.states.items() if state.fresh]
 
-    def layouts(self, state: str) -> dict[str, Layout]:
+    def layouts(self, state: str | None) -> dict[str, Layout]:
         """How each object that is present lies in a state, in the order of laying."""
-        preparation, layouts = self.states[state], {}
+        preparation, layouts = self.states[state] if state else Preparation(), {}
         for name, prop in self.objects.items():
             changes = preparation.given | preparation.objects.get(name, Layout()).given
             joints = prop.joints | changes.get("joints", {})
@@ -123,7 +123,7 @@ class Staging(Section):
 
     @model_validator(mode="after")
     def _check_states(self) -> Self:
-        if not self.fresh_states:
+        if self.states and not self.fresh_states:
             raise ValueError("states: all have `fresh: false`, so no start can be dealt")
         for index, (name, prop) in enumerate(self.objects.items()):
             self._check_layout(f"objects.{name}", name, prop, list(self.objects)[:index])
