@@ -22,8 +22,10 @@ from sklearn.model_selection import StratifiedKFold
 
 from devrobo.perception import HapticClassifier
 from devrobo.perception.haptic_confound import is_confounded
+from devrobo.perception.haptic_features import common_length, resample
 from devrobo.perception.haptic_table import read_table
-from devrobo.perception.haptic_traces import Floats, Indices, Labels, find_originals
+from devrobo.perception.haptic_traces import Floats, Indices, Labels, check_traces, find_originals
+from devrobo.robot.trace import Trace
 
 Split = tuple[Indices, Indices]
 Figures = dict[str, float]
@@ -36,17 +38,19 @@ METHODS: dict[str, Callable[[], Any]] = {
 }
 FEW = 5
 TIMED_PREDICTIONS = 5
+PEERS_SHORTEST = 9  # MiniRocket's filters need this many samples.
 
 
 def load_sets(folder: Path, bundled: list[str]) -> Iterator[tuple[str, list[Floats], Labels]]:
     """Yield the unconfounded tables under `folder`, then the named sets that come with aeon."""
     for path in sorted([*folder.glob("*.csv*"), *folder.glob("haptic/*.csv*")]):
         name, recording = path.name.split(".")[0], read_table(path)
-        if is_confounded(recording.traces, recording.labels):
+        if is_confounded(recording.timed, recording.labels):
             print(f"{name}: confounded, so left out")
             continue
-        distinct = np.unique(find_originals(recording.traces))
-        yield name, [recording.traces[i] for i in distinct], np.array(recording.labels)[distinct]
+        traces = check_traces(recording.timed)
+        distinct = np.unique(find_originals(traces))
+        yield name, [traces[i] for i in distinct], np.array(recording.labels)[distinct]
     for name in bundled:
         series, labels = load_classification(name)
         yield name, [case.T for case in series], labels
@@ -61,33 +65,62 @@ def few_shot_splits(labels: Labels, draws: int, seed: int) -> Iterator[Split]:
         yield train, np.setdiff1d(np.arange(len(labels)), train)
 
 
+def calibration_error(confidence: Floats, right: Floats) -> float:
+    """The mean gap between confidence and accuracy, over ten bins of confidence."""
+    bins = np.minimum(10 * confidence, 9).astype(int)
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
+
+
+def unevenly(trace: Floats, rng: np.random.Generator) -> Trace:
+    """Lose a tenth of the samples of the first half, and half of those of the second."""
+    kept = rng.random(len(trace)) < np.where(np.arange(len(trace)) < len(trace) / 2, 0.9, 0.5)
+    kept[[0, -1]] = True
+    return Trace(np.flatnonzero(kept).astype(float), trace[kept])
+
+
+def stress(model: HapticClassifier, traces: list[Floats], labels: Labels) -> Figures:
+    """What the peers cannot do: other rates, uneven stamps, and knowing what is unknown."""
+    rng = np.random.default_rng(0)
+    return {
+        "half rate": model.score([trace[::2] for trace in traces], labels),
+        "uneven": model.score([unevenly(trace, rng) for trace in traces], labels),
+        "false unknown": model.is_unknown(traces).mean(),
+        "silence unknown": model.is_unknown([np.zeros_like(traces[0])]).mean(),
+    }
+
+
 def measure(traces: list[Floats], labels: Labels, splits: list[Split]) -> dict[str, Figures]:
     """Return mean accuracy and median times, which pass over the first call's compilation."""
-    shortest = min(len(trace) for trace in traces)
-    cut = np.array([trace[:shortest].T for trace in traces])  # The peers need equal lengths.
+    # The peers need equal lengths, and get them for free.
+    equal = resample(traces, max(common_length(traces), PEERS_SHORTEST)).astype(float)
     by_method: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in METHODS}
+    answers: dict[str, list[Floats]] = defaultdict(list)
     # Methods take turns on each split, so that a change in the machine's load hits them alike.
     for (train, test), (method, results) in product(splits, by_method.items()):
         known, unseen = (
-            [traces[index] for index in part] if method == OURS else cut[part]
+            [traces[index] for index in part] if method == OURS else equal[part]
             for part in (train, test)
         )
         start = time.process_time()
         model = METHODS[method]().fit(known, labels[train])
         results["fit ms"].append(1e3 * (time.process_time() - start))
-        results["accuracy"].append(np.mean(model.predict(unseen) == labels[test]))
+        probabilities = model.predict_proba(unseen)
+        right = model.classes_[probabilities.argmax(axis=1)] == labels[test]
+        results["accuracy"].append(right.mean())
+        answers[method].append(np.array([probabilities.max(axis=1), right]))
         for index in range(min(TIMED_PREDICTIONS, len(test))):
             start = time.process_time()
             model.predict(unseen[index : index + 1])
             results["predict ms"].append(1e3 * (time.process_time() - start))
         if method == OURS:
-            results["confidence"].append(model.predict_proba(unseen).max(axis=1).mean())
-            results["unknown"].append(model.is_unknown(unseen).mean())
+            for name, value in stress(model, unseen, labels[test]).items():
+                results[name].append(value)
     return {
         method: {
             name: float(np.median(values) if name.endswith("ms") else np.mean(values))
             for name, values in results.items()
         }
+        | {"calibration error": calibration_error(*np.hstack(answers[method]))}
         for method, results in by_method.items()
     }
 

@@ -129,12 +129,18 @@ class Bag:
             )
         return files
 
+    def _resolve(self, topic: str) -> str:
+        """A relative name may lie in any namespace, as long as it lies in only one."""
+        found = [name for name in self.topics if name in (topic, f"/{topic}")]
+        found = found or [name for name in self.topics if name.endswith(f"/{topic}")]
+        if len(found) != 1:
+            message = f"{self.path} has {'more than one' if found else 'no'} topic {topic!r}."
+            raise BadInputError(f"{message} {self._listing()}", ErrorCode.UNKNOWN_NAME)
+        return found[0]
+
     def _messages(self, topic: str, types: Collection[str]) -> Iterator[tuple[float, Any]]:
         """Yield a topic's messages with their times of recording, in that order."""
-        name = topic if topic in self.topics else f"/{topic}"
-        if name not in self.topics:
-            message = f"{self.path} has no topic {topic!r}. {self._listing()}"
-            raise BadInputError(message, ErrorCode.UNKNOWN_NAME)
+        name = self._resolve(topic)
         if self.topics[name] not in types:
             raise BadInputError(
                 f"{self.path}: {name} is not of {' or '.join(types)}. {self._listing()}"

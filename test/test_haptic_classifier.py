@@ -1,10 +1,14 @@
 """The haptic classifier and its cross-validation, on generated slides along a book's edge."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from safetensors.numpy import save_file
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
@@ -13,7 +17,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 from devrobo.errors import BadInputError
 from devrobo.perception import HapticClassifier, cross_validate
-from devrobo.perception.haptic_traces import Floats, Labels, deal_folds
+from devrobo.perception.haptic_storage import FORMAT, StoredClassifier
+from devrobo.perception.haptic_traces import Floats, Labels, check_traces, deal_folds
+from devrobo.robot.trace import Trace
 
 STATES = ("rough", "smooth", "early bump", "late bump")
 NOISE = np.array([0.3, 0.3, 0.3, 0.02, 0.02, 0.02])
@@ -71,11 +77,97 @@ def test_a_missing_object_is_unknown_and_ordinary_slides_are_not() -> None:
     assert np.mean([model.is_unknown(missing) for model in models]) > 0.98
 
 
-def test_recognises_traces_of_another_rate(learned: HapticClassifier) -> None:
+def test_recognises_traces_of_another_rate() -> None:
     traces, labels = slides(10, seed=100)
     halved = [trace[::2] for trace in traces]
-    assert learned.score(halved, labels) >= 0.9
-    assert not learned.is_unknown(halved).any()
+    models = [HapticClassifier().fit(*slides(3, seed)) for seed in range(4)]
+    assert min(model.score(halved, labels) for model in models) >= 0.9
+    assert np.mean([model.is_unknown(halved) for model in models]) < 0.025
+
+
+def test_uneven_time_stamps_are_followed() -> None:
+    traces, labels = slides(10, seed=100)
+    # Sparse at first, which moves a late bump to where an early one would be.
+    kept = [np.r_[0:150:3, 150 : len(trace)] for trace in traces]
+    timed = [Trace(k / 100, trace[k]) for k, trace in zip(kept, traces, strict=True)]
+    models = [HapticClassifier().fit(*slides(3, seed)) for seed in range(4)]
+    assert np.mean([model.score(timed, labels) for model in models]) >= 0.9
+    assert np.mean([model.score([t.wrenches for t in timed], labels) for model in models]) < 0.8
+
+
+def tap(ending: list[float], rng: np.random.Generator) -> Trace:
+    """A guarded move, which stops early if it meets something and is otherwise all noise."""
+    wrenches = rng.normal(size=(42 + len(ending) if ending else 99, 12)) * np.tile(NOISE, 2)
+    wrenches[len(wrenches) - len(ending) :, [2, 3]] += np.outer(ending, [1, 0.1])
+    return Trace(np.arange(len(wrenches)) / 100, wrenches)
+
+
+def test_a_tap_that_ends_early_has_hit_even_if_more_lightly_than_any_sample() -> None:
+    rng = np.random.default_rng(0)
+    samples = [tap(ending, rng) for ending in [[5, 18], []] * 4]
+    model = HapticClassifier().fit(samples, ["hit", "miss"] * 4)
+    unseen = [tap(ending, rng) for ending in [[6], []] * 10]
+    hit = model.predict_proba(unseen)[:, 0]
+    assert hit[::2].min() > 0.9
+    assert hit[1::2].max() < 0.1
+    assert not model.is_unknown(unseen).any()
+
+
+def test_durations_that_vary_by_chance_change_nothing(learned: HapticClassifier) -> None:
+    (traces, labels), (unseen, _) = slides(3, seed=0), slides(2, seed=100)
+    rng = np.random.default_rng(0)
+    timed = [Trace(np.linspace(0, rng.uniform(1, 3), len(t)), t) for t in traces + unseen]
+    model = HapticClassifier().fit(timed[:12], labels)
+    np.testing.assert_array_equal(model.predict_proba(timed[12:]), learned.predict_proba(unseen))
+
+
+def test_a_texture_is_recognised_at_a_quarter_of_the_rate() -> None:
+    rng, roughness = np.random.default_rng(0), np.tile([1, 3], 10)
+    traces = [rng.normal(0, each, (400, 1)) for each in roughness]
+    model = HapticClassifier().fit(traces[:8], roughness[:8])
+    coarse = [trace[::4] for trace in traces[8:]]
+    assert model.score(coarse, roughness[8:]) == 1
+    assert not model.is_unknown(coarse).any()
+
+
+@examples
+@given(st.integers(1, 60), st.floats(1e-3, 1e3), st.integers(0, 99))
+def test_stamps_with_a_little_jitter_change_nothing(count: int, step: float, seed: int) -> None:
+    rng = np.random.default_rng(seed)
+    times = 1.7e9 + step * (np.arange(count) + rng.uniform(-0.1, 0.1, count))
+    readings = rng.normal(size=(count, 2))
+    np.testing.assert_array_equal(check_traces([Trace(times, readings)])[0], readings)
+
+
+def test_a_dead_sensor_is_unknown_even_at_an_ordinary_level() -> None:
+    rng, labels = np.random.default_rng(0), np.arange(12) % 2
+    wild = [rng.normal(5 * rng.normal(), 1 + label, (50, 3)) for label in labels]
+    assert HapticClassifier().fit(wild, labels).is_unknown([np.zeros((50, 3))]).all()
+
+
+def test_a_stored_classifier_says_the_same(learned: HapticClassifier, tmp_path) -> None:
+    path, (unseen, _) = tmp_path / "model.safetensors", slides(2, seed=100)
+    StoredClassifier(learned, list("abcdef")).save(path)
+    stored = StoredClassifier.load(path)
+    assert (stored.channels, list(stored.classifier.classes_)) == (list("abcdef"), sorted(STATES))
+    np.testing.assert_array_equal(
+        stored.classifier.predict_proba(unseen), learned.predict_proba(unseen)
+    )
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(BadInputError, match="not a usable haptic model"):
+        StoredClassifier.load(path)
+    names = '{"classes": ["a", "b"], "channels": ["fx"]}'
+    tensors = {"samples": learned.samples_, "codes": learned.codes_}
+    tensors["log_durations"] = learned.log_durations_
+    for metadata, cause in (({}, "its format"), ({"format": FORMAT, "names": names}, "do not fit")):
+        save_file(tensors, path, metadata)
+        with pytest.raises(BadInputError, match=cause):
+            StoredClassifier.load(path)
+
+
+def test_the_package_leaves_scikit_learn_alone_until_asked() -> None:
+    code = "import sys, devrobo.perception; sys.exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], timeout=60, check=False).returncode == 0
 
 
 def test_units_and_copies_change_nothing(learned: HapticClassifier) -> None:
@@ -127,6 +219,7 @@ def test_any_finite_traces_give_repeatable_probabilities(
         ([], [], "No traces"),
         ([[1.0], [2.0]], ["a", "a"], "only one class, 'a'"),
         ([[1.0], [2.0]], ["a"], "one label a trace"),
+        ([[1.0], Trace(np.array([1, 0]), np.ones(2))], ["a", "b"], "Trace 1 needs a finite time"),
         ([[1.0], []], ["a", "b"], "Trace 1 has shape"),
         ([[1.0], [2.0, np.nan]], ["a", "b"], "Trace 1 holds nan at sample 1"),
         ([[[1.0]], [[1.0, 2.0]]], ["a", "b"], "Trace 1 has 2 channel"),

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from devrobo.errors import BadInputError
-from devrobo.perception import csv_cells, haptic_table
-from devrobo.perception.haptic_table import Recording, read_table
+from devrobo.perception import csv_cells
+from devrobo.perception.haptic_recording import MAX_TRIALS, Recording
+from devrobo.perception.haptic_table import read_table
 
 HEADER = "trial,label,t,fx,fy\n"
 TABLE = HEADER + "a,spine,0,1.5,-2\na,spine,0.1,2.5,3e2\nb,pages,0,0.25,4\n"
@@ -27,6 +28,7 @@ SAVED_AS: dict[str, Callable[[str], str]] = {
     "title": lambda text: '"Slides; second trial\n\n' + text,
     "spaces": lambda text: text.replace(",", " , "),
     "trailing commas": lambda text: text.replace("\n", ",\n"),
+    "remarks": lambda text: text.replace("fy\n", "fy,Remarks\n").replace("-2\n", "-2,shaky\n"),
     "row index": lambda text: "," + text.strip().replace("\n", "\n7,"),
     "joined files": lambda text: text.replace("b,pages", HEADER + "b,pages"),
     "numbered by class": lambda text: text.replace("b,pages", "a,pages"),
@@ -55,6 +57,36 @@ def test_numbers_are_read_exactly(
     text = HEADER + "".join(f"a,b,{t},{value!r},0.5\n" for t, value in enumerate(values))
     text = SAVED_AS["semicolons"](text) if semicolons else text
     assert read(tmp_path_factory.mktemp("table"), text).traces[0][:, 0].tolist() == values
+
+
+def test_times_and_names_are_kept_and_labels_may_be_optional(tmp_path: Path) -> None:
+    first = read(tmp_path, TABLE).trials[0]
+    assert (first.name, first.trace.times.tolist()) == ("a", [0, 0.1])
+    bare = TABLE.replace("label,", "").replace("spine,", "").replace("pages,", "")
+    for text, labels in ((bare, ["", ""]), (TABLE.replace("spine", ""), ["", "pages"])):
+        (tmp_path / "table.csv").write_text(text)
+        assert read_table(tmp_path / "table.csv", labelled=False).labels == labels
+
+
+@pytest.mark.parametrize(
+    ("columns", "wanted", "found"),
+    [
+        ("fx,fy", ["fy", "fx"], [-2, 1.5]),
+        ("Left FX,right.fx", ["right_fx", "/left/fx"], [-2, 1.5]),
+        ("fx,fy", ["/wrist/fy"], [-2]),
+        ("wrist_fx,wrist_fy", ["fy"], [-2]),
+        ("left_fx,right_fx", ["fx"], None),
+        ("fx,fy", ["left_fx", "right_fx"], None),
+        ("left_fx,left_fy", ["right_fx"], None),
+    ],
+)
+def test_channels_are_found_by_name_and_never_guessed(tmp_path, columns, wanted, found) -> None:
+    recording = read(tmp_path, TABLE.replace("fx,fy", columns))
+    if found:
+        assert recording.select(wanted).traces[0][0].tolist() == found
+    else:
+        with pytest.raises(BadInputError, match="no channel"):
+            recording.select(wanted)
 
 
 def test_a_running_clock_gives_the_order_of_trials(tmp_path: Path) -> None:
@@ -102,8 +134,8 @@ def test_reads_gzip_and_explains_unreadable_files(tmp_path: Path) -> None:
 
 
 def test_limits_are_stated(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    rows = "".join(f"{trial},a,0,1,2\n" for trial in range(haptic_table.MAX_TRIALS + 1))
-    with pytest.raises(BadInputError, match=f"limit of {haptic_table.MAX_TRIALS} trials"):
+    rows = "".join(f"{trial},a,0,1,2\n" for trial in range(MAX_TRIALS + 1))
+    with pytest.raises(BadInputError, match=f"limit of {MAX_TRIALS} trials"):
         read(tmp_path, HEADER + rows)
     monkeypatch.setattr(csv_cells, "MAX_BYTES", 2**20)
     with pytest.raises(BadInputError, match="over 1 MiB"):

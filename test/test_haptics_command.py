@@ -1,4 +1,4 @@
-"""`devrobo haptics score` on generated recordings, with and without drift."""
+"""`devrobo haptics` on generated tables, with and without drift."""
 
 import json
 import subprocess
@@ -41,10 +41,39 @@ def test_only_blocks_with_drift_are_confounded(
     tmp_path: Path, states: list[int], drift: float, confounded: bool
 ) -> None:
     file = record(tmp_path / "trials.csv", states, drift, copies=3)
-    result = CliRunner().invoke(app, [file, "--json"])
+    result = CliRunner().invoke(app, ["score", file, "--json"])
     expected = {"accuracy": 1.0, "trials": 23, "duplicates": 3, "confounded": confounded}
     assert json.loads(result.stdout) == expected
-    assert ("shuffled order" in CliRunner().invoke(app, [file]).stdout) == confounded
+    assert ("shuffle each" in CliRunner().invoke(app, ["score", file]).stdout) == confounded
+
+
+def test_fit_then_predict_reports_unknown_and_draws(tmp_path: Path) -> None:
+    file = record(tmp_path / "trials.csv", MIXED, drift=0)
+    model, plot = str(tmp_path / "m.safetensors"), tmp_path / "plot.svg"
+    fitted = CliRunner().invoke(app, ["fit", file, "--model", model, "--json"])
+    assert json.loads(fitted.stdout)["classes"] == ["state0", "state1"]
+    rng, new = np.random.default_rng(1), tmp_path / "new.csv"
+    rows = [
+        f"{name};{t};7;{force * (t >= 10) + rng.normal(0, 0.1)}\n".replace(".", ",")
+        for name, force in (("firm", 5), ("nothing", 0))
+        for t in range(20)
+    ]
+    new.write_text("Trial;T;other;FZ\n" + "".join(rows))
+    arguments = ["predict", file, str(new), "--model", model, "--plot", str(plot), "--json"]
+    result = json.loads(CliRunner().invoke(app, arguments).stdout)
+    firm, nothing = result["predictions"][-2:]
+    assert (result["accuracy"], result["unknown"]) == (1, 1)
+    assert (firm["trial"], firm["state"], firm["label"]) == ("firm", "state1", None)
+    assert (nothing["state"], nothing["unknown"]) == (None, True)
+    assert all(text in plot.read_text() for text in ("fz", "state0", "(unknown)", "(no label)"))
+
+
+@pytest.mark.parametrize("option", ["--model", "--plot"])
+def test_a_slip_cannot_overwrite_the_recording(tmp_path: Path, option: str) -> None:
+    file = record(tmp_path / "trials.csv", MIXED, drift=0)
+    arguments = ["fit", file, "--model", str(tmp_path / "m.safetensors"), option, file]
+    assert "must end in" in str(CliRunner().invoke(app, arguments).exception)
+    assert Path(file).read_text().startswith("trial,")
 
 
 def test_one_class_is_bad_input(tmp_path: Path) -> None:

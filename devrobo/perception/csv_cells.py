@@ -82,8 +82,8 @@ class NumberReader:
         if not abs(number) <= limit:
             raise BadInputError(
                 f"Line {line}, column {column!r}: {cell[:40]!r} is not a number within "
-                f"±{limit:g}. Write it without units or thousands separators, or remove "
-                "the column if it is not a reading."
+                f"±{limit:g}. Write it without units or thousands separators, or name "
+                "the column `notes` if it is not a reading."
             )
         mark = "," if "," in cell else "."
         if mark in cell:

@@ -1,12 +1,11 @@
 """Finds the sensing action that tells the states apart, and reads states with it."""
 
-from collections import defaultdict
+from fractions import Fraction
 
-from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.reader import MemoryReader
-from devrobo.memory.records import Catalogue, Purpose
 from devrobo.perception.haptic_classifier import HapticClassifier
+from devrobo.perception.haptic_samples import Sample, SampleLog
 from devrobo.perception.haptic_validation import cross_validate
 from devrobo.robot.trace import Trace
 from devrobo.skills.estimation import Survey
@@ -17,81 +16,92 @@ MOST_ROUNDS = 6
 GOOD_ACCURACY = 0.93
 FORGIVEN_MISTAKES = 1  # A sensing action further behind the best one is no longer paid for.
 
+_Samples = tuple[Sample, ...]
+
 
 class StateEstimator:
     """Implements `Estimator` by following a memory.
 
     The sensing actions race: each round samples every state once with those still in the running.
-    The race is a function of the log alone, so it resumes wherever it was cut off.
+    Imported samples stand in for rounds, and all of them count from the start. The race is a
+    function of the log alone, so it resumes wherever it was cut off.
     """
 
     def __init__(self, memory: MemoryReader) -> None:
-        self._memory = memory
-        self._catalogue: Catalogue | None = None
+        self._log = SampleLog(memory)
+        self._accuracies: dict[_Samples, Fraction] = {}
+        self._classifiers: dict[str, tuple[_Samples, HapticClassifier]] = {}
 
     def survey(self) -> Survey:
         """Score the sensing actions on the samples so far."""
-        catalogue = self._catch_up()
-        states, running = catalogue.states, list(catalogue.sensing)
+        catalogue = self._log.catch_up()
+        states = catalogue.states
+        samples = {action: self._log.trusted(action) for action in catalogue.sensing}
+        running = self._starters(samples)
         accuracy: dict[str, float] = {}
         for rounds in range(1, MOST_ROUNDS + 1):
-            wanted = [(a, s) for a in running for s in states if len(self._samples[a, s]) < rounds]
+            wanted = [(a, s) for a in running for s in states if len(samples[a][s]) < rounds]
             if wanted:
                 return Survey(wanted, accuracy, {})
             if rounds < (FIRST_SCORED_ROUND if len(running) > 1 else FEWEST_ROUNDS):
                 continue
-            total = rounds * len(states)
-            right = {action: self._held_out_hits(action, states, rounds) for action in running}
-            accuracy |= {action: hits / total for action, hits in right.items()}
-            best = max(right.values())
-            running = [action for action in running if right[action] >= best - FORGIVEN_MISTAKES]
-            if rounds >= FEWEST_ROUNDS and best >= GOOD_ACCURACY * total:
+            scored = {action: _after(rounds, samples[action]) for action in running}
+            scores = {action: self._accuracy(scored[action]) for action in running}
+            accuracy |= {action: float(score) for action, score in scores.items()}
+            best, margin = max(scores.values()), Fraction(FORGIVEN_MISTAKES, rounds * len(states))
+            running = [action for action in running if scores[action] >= best - margin]
+            if rounds >= FEWEST_ROUNDS and best >= GOOD_ACCURACY:
                 break
         # Worth its cost only if at least halfway from chance to certainty.
-        useful = [action for action in running if accuracy[action] > (1 + 1 / len(states)) / 2]
-        return Survey([], accuracy, {a: (right[a] + 0.5) / (total + 1) for a in useful})
+        useful = {a: len(scored[a]) for a in running if accuracy[a] > (1 + 1 / len(states)) / 2}
+        cautious = {a: (accuracy[a] * total + 0.5) / (total + 1) for a, total in useful.items()}
+        return Survey([], accuracy, cautious)
 
     def estimate(self, action: str, trace: Trace) -> dict[str, float] | None:
         """The probability of each state, or None for a trace unlike any."""
-        states = self._catch_up().states
-        if action not in self._classifiers:
-            if not all(self._samples[action, state] for state in states):
-                raise DevroboError(
-                    ErrorCode.UNTRAINED,
-                    f"{action!r} has not been sampled in every state. Play first.",
-                )
-            self._classifiers[action] = HapticClassifier().fit(*self._labelled(action, states))
-        classifier = self._classifiers[action]
-        if classifier.is_unknown([trace.wrenches])[0]:
+        self._log.catch_up()
+        by_state = self._log.trusted(action)
+        if not all(by_state.values()):
+            raise DevroboError(
+                ErrorCode.UNTRAINED, f"{action!r} has not been sampled in every state. Play first."
+            )
+        samples = tuple(sample for group in by_state.values() for sample in group)
+        if action not in self._classifiers or self._classifiers[action][0] != samples:
+            self._classifiers[action] = samples, HapticClassifier().fit(*_labelled(samples))
+        _, classifier = self._classifiers[action]
+        if classifier.is_unknown([trace])[0]:
             return None
-        [probabilities] = classifier.predict_proba([trace.wrenches]).tolist()
+        [probabilities] = classifier.predict_proba([trace]).tolist()
         return dict(zip(classifier.classes_.tolist(), probabilities, strict=True))
 
-    def _catch_up(self) -> Catalogue:
-        catalogue = self._memory.catalogue()
-        if catalogue != self._catalogue:
-            self._catalogue, self._checkpoint = catalogue, 0
-            self._samples: dict[tuple[str, str | None], list[Array]] = defaultdict(list)
-            self._classifiers: dict[str, HapticClassifier] = {}
-            self._hits: dict[tuple[str, int], int] = {}
-        for action in self._memory.actions(self._checkpoint, Purpose.SAMPLE):
-            if action.seconds is None:
-                break
-            if action.counts_in(catalogue):
-                trace = self._memory.trace(action.id, "haptic")
-                self._samples[action.name, action.prepared].append(trace.wrenches)
-                self._classifiers.pop(action.name, None)
-            self._checkpoint = action.id
-        return catalogue
+    def _starters(self, samples: dict[str, dict[str, list[Sample]]]) -> list[str]:
+        """Where an import already tells the states apart, no robot time goes to its rivals."""
+        ready = {
+            action: _after(FEWEST_ROUNDS, by_state)
+            for action, by_state in samples.items()
+            if min(map(len, by_state.values())) >= FEWEST_ROUNDS
+        }
+        settled = any(
+            any(sample.imported for sample in scored) and self._accuracy(scored) >= GOOD_ACCURACY
+            for scored in ready.values()
+        )
+        return list(ready if settled else samples)
 
-    def _labelled(
-        self, action: str, states: list[str], rounds: int | None = None
-    ) -> tuple[list[Array], list[str]]:
-        pairs = [(trace, s) for s in states for trace in self._samples[action, s][:rounds]]
-        return [trace for trace, _ in pairs], [state for _, state in pairs]
+    def _accuracy(self, samples: _Samples) -> Fraction:
+        if samples not in self._accuracies:
+            score = cross_validate(*_labelled(samples)).accuracy
+            self._accuracies[samples] = Fraction(score).limit_denominator(len(samples))
+        return self._accuracies[samples]
 
-    def _held_out_hits(self, action: str, states: list[str], rounds: int) -> int:
-        if (action, rounds) not in self._hits:
-            score = cross_validate(*self._labelled(action, states, rounds)).accuracy
-            self._hits[action, rounds] = round(score * rounds * len(states))
-        return self._hits[action, rounds]
+
+def _after(rounds: int, by_state: dict[str, list[Sample]]) -> _Samples:
+    """What is scored after some rounds: that many samples a state, or all up to its last import."""
+    scored: list[Sample] = []
+    for samples in by_state.values():
+        given = max((n for n, sample in enumerate(samples, 1) if sample.imported), default=0)
+        scored += samples[: max(rounds, given)]
+    return tuple(scored)
+
+
+def _labelled(samples: _Samples) -> tuple[list[Trace], list[str]]:
+    return [sample.trace for sample in samples], [sample.state for sample in samples]

@@ -6,8 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import binom
 
-from devrobo.perception.haptic_traces import Floats, find_originals
+from devrobo.perception.haptic_traces import Floats, TraceLike, check_traces, find_originals
 from devrobo.perception.haptic_validation import held_out_probabilities
+
+ADVICE = (
+    "Confounded: the classes were recorded in blocks, and can be told apart before contact, so "
+    "a score may measure sensor drift. Record again in rounds of one trial a class, shuffle each "
+    "round, and tare the sensor before each trial."
+)
 
 _SIGNIFICANCE = 0.01
 _LONGEST_APPROACH = 0.1  # Of a trace.
@@ -31,11 +37,12 @@ def _approach_length(trace: Floats) -> int:
     return max(1, min(contact // 2, int(_LONGEST_APPROACH * len(trace))))
 
 
-def is_confounded(traces: Sequence[Floats], labels: ArrayLike) -> bool:
+def is_confounded(recorded: Sequence[TraceLike], labels: ArrayLike) -> bool:
     """Whether the classes came in blocks and can be told apart before contact.
 
     The traces must be in the order in which they were recorded.
     """
+    traces = check_traces(recorded)
     distinct = np.unique(find_originals(traces))
     truth = np.asarray(labels)[distinct]
     classes, codes, sizes = np.unique(truth, return_inverse=True, return_counts=True)

@@ -1,6 +1,5 @@
 """Reads trials from a long table: `trial,label,t,<channel>...`, one row a sample."""
 
-import unicodedata
 from array import array
 from collections import Counter
 from dataclasses import dataclass, field
@@ -11,22 +10,13 @@ import numpy as np
 
 from devrobo.errors import BadInputError
 from devrobo.perception.csv_cells import NumberReader, find_header, read_rows, read_text
-from devrobo.perception.haptic_traces import MAX_READING, Floats
-
-MAX_TRIALS = 5_000
-MAX_SIGNALS = 50_000  # Trials times channels, which is what the classifier's memory grows with.
+from devrobo.perception.haptic_recording import Recording, Trial, fold, most_trials
+from devrobo.perception.haptic_traces import MAX_READING
+from devrobo.robot.trace import Trace
 
 _KEYS = ("trial", "label", "t")
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")  # Text, for people only.
 _MAX_TIME = 1e20  # Admits nanoseconds since 1970.
-
-
-@dataclass(frozen=True)
-class Recording:
-    """Labelled traces, in the order in which they were recorded. Names are in lower case."""
-
-    channels: list[str]
-    labels: list[str]
-    traces: list[Floats]
 
 
 @dataclass
@@ -37,22 +27,19 @@ class _Trial:
     times: list[float] = field(default_factory=list)
     readings: "array[float]" = field(default_factory=lambda: array("d"))
 
-    def trace(self) -> Floats:
+    def finished(self) -> Trial:
         order = np.argsort(self.times, kind="stable")
         if len(set(self.times)) < len(self.times) and np.any(np.diff(order) < 0):
             raise BadInputError(
                 f"Trial {self.name!r}, from line {self.first_line}, goes back to times that it "
                 "already has. Give each trial its own name, and remove repeated rows."
             )
-        return np.array(self.readings).reshape(len(order), -1)[order]
+        readings = np.array(self.readings).reshape(len(order), -1)[order]
+        return Trial(self.name, self.label, Trace(np.array(self.times)[order], readings))
 
 
-def _fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def _find_channels(columns: list[str], line: int) -> list[str]:
-    for key in _KEYS:
+def _find_channels(columns: list[str], keys: list[str], line: int) -> list[str]:
+    for key in keys:
         if key not in columns:
             raise BadInputError(
                 f"The header on line {line} has no column {key!r}. It has: {', '.join(columns)}."
@@ -60,16 +47,18 @@ def _find_channels(columns: list[str], line: int) -> list[str]:
     for name, count in Counter(columns).items():
         if name and count > 1:
             raise BadInputError(f"The header on line {line} has {name!r} twice. Rename one.")
-    channels = [name for name in columns if name and name not in _KEYS]
+    channels = [name for name in columns if name and name not in _KEYS + _NOTES]
     if not channels:
         raise BadInputError(f"The header on line {line} has no channel. Add one, such as fx.")
     return channels
 
 
-def _name_cells(columns: list[str], cells: list[str], line: int) -> dict[str, str]:
+def _name_cells(
+    columns: list[str], cells: list[str], line: int, optional: tuple[str, ...]
+) -> dict[str, str]:
     row: dict[str, str] = {}
     for column, cell in zip_longest(columns, cells, fillvalue=""):
-        if column and not cell:
+        if column and not cell and column not in optional:
             raise BadInputError(f"Line {line}, column {column!r} is empty. Fill or remove the row.")
         # Unnamed columns before the first named one are a row index, as pandas and R write it.
         if cell and not column and row:
@@ -98,18 +87,22 @@ def _in_recorded_order(trials: list[_Trial]) -> list[_Trial]:
     return by_start if one_clock else trials
 
 
-def _parse(text: str) -> Recording:
-    header_line, delimiter = find_header(text, _KEYS)
+def _parse(text: str, labelled: bool) -> Recording:
+    keys = [key for key in _KEYS if labelled or key != "label"]
+    header_line, delimiter = find_header(text, keys)
     rows = read_rows(text, header_line, delimiter)
     columns = [name.casefold() for name in next(rows)[1]]
-    channels = _find_channels(columns, header_line)
+    channels = _find_channels(columns, keys, header_line)
+    optional = _NOTES if labelled else (*_NOTES, "label")
     numbers = NumberReader(delimiter)
-    max_trials = min(MAX_TRIALS, MAX_SIGNALS // len(channels))
+    max_trials = most_trials(len(channels))
     trials: dict[tuple[str, str], _Trial] = {}
     for line, cells in rows:
-        row = _name_cells(columns, cells, line)
-        key = _fold(row["trial"]), _fold(row["label"])
-        if key == ("trial", "label"):  # The header again, where files were joined.
+        row = _name_cells(columns, cells, line, optional)
+        key = fold(row["trial"]), fold(row.get("label", ""))
+        if (
+            key[0] == "trial" and fold(row["t"]) == "t"
+        ):  # The header again, where files were joined.
             if [cell.casefold() for cell in cells] != columns:
                 raise BadInputError(f"The header on line {line} differs from the first one.")
             continue
@@ -128,17 +121,16 @@ def _parse(text: str) -> Recording:
     numbers.check_marks()
     _check_shared_names(list(trials.values()))
     ordered = _in_recorded_order(list(trials.values()))
-    labels = [trial.label for trial in ordered]
-    return Recording(channels, labels, [trial.trace() for trial in ordered])
+    return Recording(channels, [trial.finished() for trial in ordered])
 
 
-def read_table(path: Path) -> Recording:
-    """Read a CSV table, which is gzipped if its name ends in `.gz`.
+def read_table(path: Path, labelled: bool = True) -> Recording:
+    """Read a CSV table, gzipped if its name ends in `.gz`. Unless `labelled`, labels may lack.
 
     Raises:
         BadInputError: Naming the file, and the line and value that cannot be used.
     """
     try:
-        return _parse(read_text(path))
+        return _parse(read_text(path), labelled)
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from error

@@ -7,16 +7,42 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from devrobo.errors import BadInputError
+from devrobo.robot.trace import Trace
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Labels = NDArray[Any]
+TraceLike = ArrayLike | Trace
+"""Evenly spaced (samples, channels) readings, or a `Trace`, whose times may be uneven."""
 
 # Features are held in single precision, and their squares must fit.
 MAX_READING = 1e15
 
 
-def _check_trace(trace: ArrayLike, index: int) -> Floats:
+def nearest_samples(times: Floats, wanted: Floats) -> Indices:
+    """Return the index of the sample nearest to each wanted time. `times` never go back."""
+    # Samples that share a tick of a coarse clock are spread out until the next one.
+    ticks, first = np.unique(times, return_index=True)
+    first[-1] = len(times) - 1
+    return np.asarray(np.interp(wanted, ticks, first).round().astype(np.intp))
+
+
+def _check_timed(trace: Trace, index: int) -> Floats:
+    readings = _check_trace(trace.wrenches, index)
+    times = np.asarray(trace.times, dtype=np.float64)
+    in_order = times.ndim == 1 and np.isfinite(times).all() and (np.diff(times) >= 0).all()
+    if not in_order or len(times) != len(readings):
+        raise BadInputError(
+            f"Trace {index} needs a finite time for each of its {len(readings)} samples, in order."
+        )
+    if times[0] == times[-1]:
+        return readings
+    return readings[nearest_samples(times, np.linspace(times[0], times[-1], len(times)))]
+
+
+def _check_trace(trace: TraceLike, index: int) -> Floats:
+    if isinstance(trace, Trace):
+        return _check_timed(trace, index)
     try:
         array = np.asarray(trace, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -36,8 +62,8 @@ def _check_trace(trace: ArrayLike, index: int) -> Floats:
     return array
 
 
-def check_traces(traces: Iterable[ArrayLike], channels: int | None = None) -> list[Floats]:
-    """Return `traces` as finite (samples, channels) arrays. A 1-D trace has one channel."""
+def check_traces(traces: Iterable[TraceLike], channels: int | None = None) -> list[Floats]:
+    """Return `traces` as finite, evenly spaced (samples, channels) arrays. 1-D is one channel."""
     arrays = [_check_trace(trace, index) for index, trace in enumerate(traces)]
     if not arrays:
         raise BadInputError("No traces were given. Give a list of (samples, channels) arrays.")

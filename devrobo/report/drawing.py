@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -39,16 +40,23 @@ _STYLE: Any = {
 Arguments = ParamSpec("Arguments")
 
 
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw in the look that all figures share."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()  # The user's own settings may ask for LaTeX.
+        matplotlib.rcParams.update(_STYLE)
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A browser has it.
+        yield
+
+
 def inline_svg(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Markup]:
     """Let a function draw its figure in the page's style, and return it as an `<svg>` element."""
 
     @wraps(draw)
     def drawn(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Markup:
         file = io.StringIO()
-        with matplotlib.rc_context(), warnings.catch_warnings():
-            matplotlib.rcdefaults()  # The user's own settings may ask for LaTeX.
-            matplotlib.rcParams.update(_STYLE)
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser has it.
+        with styled():
             metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
             draw(*arguments, **keywords).savefig(file, format="svg", metadata=metadata)
         svg = re.sub(r"(?s)^.*?<svg [^>]*?(viewBox=\"[^\"]*\")[^>]*>", r"<svg \1>", file.getvalue())
