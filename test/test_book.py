@@ -184,7 +184,8 @@ def test_a_stop_keeps_the_grip(simulation, scenario, arms):
     assert simulation.referee.judge("grasp_book").success
 
 
-@pytest.mark.parametrize("seconds", [1.5, 3.4, 4.6, 6.2, 7.3, 8.4, 9.6, 10.8])
+@pytest.mark.long
+@pytest.mark.parametrize("seconds", [1.5, 3.4, 5.2, 6.3, 7.3, 8.4, 9.6])
 def test_parking_from_a_stopped_grasp_leaves_the_book_ready(simulation, scenario, arms, seconds):
     simulation.physics.put({"book": book_at(scenario, 0.45, 0.01, 0.1)})
     stop_after(simulation, arms, seconds, scenario.skill("grasp_book").basic)

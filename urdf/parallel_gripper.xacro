@@ -9,7 +9,7 @@
   <!-- A flat blade with a ball at z = `tip`. The ball stands proud of its back, so that it alone
        touches what the hand pushes. -->
   <xacro:macro name="prong" params="side y tip">
-    <xacro:solid colour="silver" xyz="${side * blade / 2} ${y} ${(tip + 0.02) / 2}">
+    <xacro:solid colour="blue" xyz="${side * blade / 2} ${y} ${(tip + 0.02) / 2}">
       <box size="${blade} 0.012 ${tip - 0.02}"/>
     </xacro:solid>
     <xacro:solid colour="blue" xyz="${side * tip_radius} ${y} ${tip}">

@@ -72,6 +72,7 @@ unattended:
 # What differs on a rig.
 rigs:
   iiwa14:
+    budget: 150
     park: &higher  # The gripper's long thumb must clear the table.
       arguments: &higher_place {place: {touch_height: 0.024}}
     sensing:

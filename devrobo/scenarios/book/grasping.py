@@ -81,7 +81,7 @@ def grasp(arms: Arms, place: Workplace, trial: Trial, scoop_angle: float) -> Non
     pinching = replace(deep, posture="pinch")
     arms.move({"right": pinching}, 2 * CAREFUL_SPEED)
     carry_book(arms, place)
-    away, clear = withdraw(arms, place, "left", 2 * BACK_OFF)
+    away, clear = withdraw(arms, place, "left", 4 * BACK_OFF)
     arms.move({"left": away})
     arms.move({"left": clear, "right": pinching.shifted(LIFT * UP)}, 2 * CAREFUL_SPEED)
 
