@@ -24,6 +24,7 @@ from devrobo.calibration.rig_file import RigFile
 from devrobo.calibration.shapes import Shapes
 from devrobo.cell import Cell
 from devrobo.config import find_config, merged
+from devrobo.memory.trials import Trials
 from devrobo.perception.objects import to_cloud
 from devrobo.robot.arms import Arms
 from devrobo.robot.calibration import ArmCalibration, Calibration, Load, Offset, to_vector
@@ -142,7 +143,7 @@ def main() -> None:
         "| Worst residual, mm | Peak force, N | Robot time, s | Processor, s |"
     )
     print("|---" * 10 + "|")
-    demos = {}
+    demos: dict[int, Trials] = {}
     for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "rig.yaml")
@@ -153,11 +154,9 @@ def main() -> None:
                 cell = Cell(rig_name=str(path), memory=Path(folder, "memory"), seed=seed)
                 with open_stage(cell, in_process=True) as stage:
                     demos[seed] = run_experiment(stage, cell, options.book).trials
+                print("The book demo, as in book.py:", row(seed, [demos[seed]]), flush=True)
     if demos:
-        print("\nThe book demo, in the columns of book.py:")
-        for seed, trials in demos.items():
-            print(row(seed, [trials]))
-        print(row("Pooled", list(demos.values())))
+        print("The book demo, as in book.py:", row("Pooled", list(demos.values())))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from devrobo.calibration.probe import Probe
 from devrobo.robot.calibration import DIGITS, Calibration, Load, to_vector
 from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.rig import Rig
-from devrobo.robot.wrenches import GRAVITY, distortions
+from devrobo.robot.wrenches import GRAVITY, Conversion, corrections, distortions
 
 RISE = 0.1
 LEANS = [(0, [0]), *((side, [80, 50]) for side in range(0, 360, 45))]  # Degrees.
@@ -61,20 +61,22 @@ def fit_load(rig: Rig, arm: str, weighings: list[Weighing]) -> Calibration:
     unloaded = rig.calibration
     for name in unloaded.arms:
         unloaded = unloaded.with_arm(name, load=None)
-    driver = distortions(rig.calibrated(unloaded))
+    driver, undoing = (make(rig.calibrated(unloaded)) for make in (distortions, corrections))
+
+    def through(conversions: list[Conversion], rows: Array) -> Array:
+        converted = []
+        for (positions, _), wrench in zip(weighings, rows, strict=True):
+            wrenches = np.tile(wrench, (len(rig.arms), 1))
+            for convert in conversions:
+                wrenches = convert(positions, wrenches)
+            converted.append(wrenches[row])
+        return np.array(converted)
 
     def errors(unknowns: Array) -> Array:
-        expected = []
-        for (positions, _), weight in zip(weighings, design @ unknowns, strict=True):
-            wrenches = np.tile(weight, (len(rig.arms), 1))
-            for distort in driver:
-                wrenches = distort(positions, wrenches)
-            expected.append(wrenches[row])
-        return np.asarray(expected - reported)
+        return np.asarray(through(driver, design @ unknowns) - reported)
 
-    estimate = rig.arms[arm].wrench_estimate
-    restored = reported + (estimate.dead_band * np.sign(reported) if estimate else 0)
-    start = np.linalg.lstsq(np.concatenate(design), restored.ravel(), rcond=None)[0]
+    # Undoing a dead band is a guess, so it only gives the start.
+    start = np.linalg.lstsq(np.concatenate(design), through(undoing, reported).ravel(), None)[0]
     unknowns = least_squares(lambda x: np.append(errors(x) / SCALES, PRIOR * x), start).x
     force, torque = map(rms, np.hsplit(errors(unknowns), 2))
     if force > MOST_FORCE or torque > MOST_TORQUE:
