@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from devrobo.errors import BadInputError
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.replay import RememberedModel
+from devrobo.report.categories import outcomes, sketch
 from devrobo.report.curve import draw_curve, replay_curve
 from devrobo.report.drawing import PALETTE
 from devrobo.report.files import ANIMATION_FILE, REPORT_FILE
@@ -18,6 +19,8 @@ from devrobo.report.graph_drawing import draw_graph
 from devrobo.report.scores import read_scores
 from devrobo.report.summary import summarise
 from devrobo.report.touch import draw_touch, read_touches, state_colours
+from devrobo.symbols import RememberedSymbols
+from devrobo.symbols.sentences import OUTCOMES, describe_effect
 
 
 def write_report(folder: Path, output: Path | None = None) -> Path:
@@ -48,6 +51,7 @@ def _contents(memory: MemoryReader) -> dict[str, Any]:
         "scores": scores,
         "marks": [score for score in (scores.before, scores.after) if score] if scores else [],
         "animation": b64encode(animation.read_bytes()).decode() if animation.is_file() else None,
+        "theory": RememberedSymbols(memory).theory(),
         "curve": curve,
         "skill_colours": dict(zip(played, cycle(PALETTE))),
         "touches": read_touches(memory),
@@ -67,5 +71,8 @@ def _templates() -> Environment:
     templates.filters.update(percent="{:.0%}".format, number="{:,}".format)
     templates.globals.update(
         draw_curve=draw_curve, draw_touch=draw_touch, draw_graph=draw_graph, model_graph=model_graph
+    )
+    templates.globals.update(
+        sketch=sketch, outcomes=outcomes, describe_effect=describe_effect, OUTCOMES=OUTCOMES
     )
     return templates

@@ -36,6 +36,7 @@ class Summary:
     Attributes:
         robot_actions: Those of learning: haptic samples and play, failed ones included.
         compositions: The steps of each behaviour that the robot has composed.
+        categories: Those of objects, or None in a scenario that has no interactions.
         sensing: The chosen sensing actions, with the accuracy that play assumes of each.
     """
 
@@ -47,6 +48,7 @@ class Summary:
     sensing: dict[str, float]
     skills: dict[str, SkillSummary]
     compositions: dict[str, list[str]]
+    categories: list[str] | None
 
     def text(self) -> str:
         """The same in sentences, one a line."""
@@ -54,10 +56,15 @@ class Summary:
             f"Scenario {self.scenario} on the rig {self.rig}, with the backend {self.backend}.",
             f"Robot actions of learning: {self.robot_actions:,} "
             f"(haptic samples: {self.haptic_samples:,}).",
-            f"The robot tells the states apart by {', '.join(self.sensing)}."
-            if self.sensing
-            else "No sensing action is chosen yet.",
         ]
+        if self.sensing:
+            lines.append(f"The robot tells the states apart by {', '.join(self.sensing)}.")
+        elif self.skills:
+            lines.append("No sensing action is chosen yet.")
+        if self.categories:
+            lines.append(f"It knows these kinds of object: {', '.join(self.categories)}. `devrobo symbols` has its rules.")
+        elif self.categories is not None:
+            lines.append("It knows nothing of objects yet. Run `devrobo play objects`.")
         for name, skill in self.skills.items():
             if not skill.trained:
                 lines.append(f"{name} is not trained. Run `devrobo play {name}`.")
@@ -120,4 +127,11 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
         sensing=sensing,
         skills={name: skill(name) for name in catalogue.skills},
         compositions=memory.compositions(),
+        categories=_categories(memory) if catalogue.interactions else None,
     )
+
+
+def _categories(memory: MemoryReader) -> list[str]:
+    from devrobo.symbols import RememberedSymbols  # Slow to import, and most scenarios have none.
+
+    return [category.name for category in RememberedSymbols(memory).theory().categories]

@@ -89,7 +89,7 @@ def write_domain(theory: Theory) -> str:
     """An operator for each rule that may leave an object on or inside another."""
     symbols = "\n".join(f"    {line}" for line in _declarations(theory))
     head = _HEAD.format(risk=RISK_MILLIMETRES, domain=DOMAIN, symbols=f"{symbols}\n  ")
-    rules = theory.stacking.rules if theory.stacking else []
+    rules = theory.rules
     operators = [text for pair in enumerate(rules, 1) for text in _operators(theory, *pair)]
     return "".join([head, *operators, _TALLY])
 
@@ -103,9 +103,7 @@ def placement(step: tuple[str, ...]) -> tuple[str, str, Literal["on", "inside"]]
 
 def size_tests(theory: Theory) -> dict[str, Test]:
     """The size relations that the rules ask about, by their predicates' names."""
-    tests = (
-        [test for rule in theory.stacking.rules for test in rule.tests] if theory.stacking else []
-    )
+    tests = [test for rule in theory.rules for test in rule.tests]
     relations = [test for test in tests if test.input.startswith("relation.")]
     return {_size_name(test): test.model_copy(update={"above": True}) for test in relations}
 

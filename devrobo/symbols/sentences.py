@@ -22,6 +22,11 @@ def fitting_categories(theory: Theory, rule: Rule, role: str) -> list[Category]:
     ]
 
 
+def describe_sizes(rule: Rule) -> str:
+    """The size relations that a stacking rule requires, if any."""
+    return " and ".join(_size(test) for test in rule.tests if test.input.startswith("relation."))
+
+
 def describe_rule(theory: Theory, rule: Rule) -> str:
     """One sentence."""
 
@@ -29,11 +34,11 @@ def describe_rule(theory: Theory, rule: Rule) -> str:
         names = [category.name for category in fitting_categories(theory, rule, role)]
         return "anything" if len(names) == len(theory.categories) else " or ".join(names)
 
-    sizes = [_size(test) for test in rule.tests if test.input.startswith("relation.")]
+    sizes = describe_sizes(rule)
     chances = theory.chances(rule)
     likeliest = max(chances, key=chances.__getitem__)
     return (
-        f"Put {who('top')} on {who('base')}{', with ' * bool(sizes)}{' and '.join(sizes)}: it "
+        f"Put {who('top')} on {who('base')}{', with ' * bool(sizes)}{sizes}: it "
         f"{OUTCOMES[likeliest]} ({chances[likeliest]:.0%}, from {sum(rule.counts)} trials)."
     )
 
@@ -48,7 +53,7 @@ def describe(theory: Theory) -> str:
     lines += [f"  {each.name}: {', '.join(each.effects)}" for each in theory.categories]
     lines.append("Rules:")
     lines += [
-        f"  {describe_rule(theory, r)}" for r in (theory.stacking.rules if theory.stacking else ())
+        f"  {describe_rule(theory, r)}" for r in theory.rules
     ]
     return "\n".join(lines)
 

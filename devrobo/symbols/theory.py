@@ -72,6 +72,11 @@ class Theory(BaseModel):
     categories: list[Category] = Field(default_factory=list)
     stacking: Regularities | None = None
 
+    @property
+    def rules(self) -> list[Rule]:
+        """Those of stacking."""
+        return self.stacking.rules if self.stacking else []
+
     def effects_on(self, features: Features) -> list[str]:
         """The effect that each behaviour is expected to have on an object: its category."""
         return [known.expected(features).name for known in self.behaviours.values()]
