@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from devrobo.config import find_config
+from devrobo.config import find_config, read_config
 from devrobo.display import require_display
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.location import default_folder
@@ -22,7 +22,8 @@ class Cell:
     """The same choices start one process, `devrobo up` and the launch file.
 
     Attributes:
-        rig_name: A shipped rig's name, or a path. So is `scenario_name`.
+        rig_name: A shipped rig's name, or a path. So is `scenario_name`. Empty takes the
+            scenario's own rig.
         memory: None for the user's own folder for this scenario, rig and backend.
         speed: The most simulated seconds a second; 0 for no limit, or real time with a window.
         world: An SDF world for Gazebo, or None for the shipped one.
@@ -30,7 +31,7 @@ class Cell:
     """
 
     backend: str = "mujoco"
-    rig_name: str = DEFAULT_RIG
+    rig_name: str = ""
     scenario_name: str = "book"
     memory: Path | None = None
     seed: int = 0
@@ -46,6 +47,8 @@ class Cell:
             raise BadInputError(f"A world needs the gazebo backend, and not {self.backend}.")
         if self.world:
             read_world(self.world.expanduser())
+        if not self.rig_name:
+            object.__setattr__(self, "rig_name", _own_rig(self.scenario_name))
         if self.gui:
             require_display()
 
@@ -81,3 +84,11 @@ class Cell:
         """Take the memory's lock, and make the memory if it is new."""
         catalogue = self.scenario.catalogue(self.rig.name, list(self.rig.arms), self.backend)
         return MemoryWriter(self.folder, catalogue)
+
+
+def _own_rig(scenario: str) -> str:
+    """Read before the rest of the scenario, which depends on the rig."""
+    keys = read_config("scenario", scenario)
+    name = str(keys.get("rig") or DEFAULT_RIG) if isinstance(keys, dict) else DEFAULT_RIG
+    beside = find_config("scenario", scenario).parent / name
+    return str(beside) if beside.is_file() else name

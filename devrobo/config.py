@@ -93,6 +93,18 @@ def find_config(kind: str, name: str | Path) -> Path:
     return path.resolve()
 
 
+def read_config(kind: str, name: str | Path) -> Any:
+    """A rig's or a scenario's YAML, unchecked."""
+    path = find_config(kind, name)
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadInputError(f"The {kind} file {path} is over {MAX_FILE_BYTES:,} bytes long.")
+        with path.open("rb") as file:
+            return yaml.load(file, _UniqueKeyLoader)
+    except (OSError, yaml.YAMLError) as error:
+        raise BadInputError(f"The {kind} file {path} cannot be read: {error}") from None
+
+
 def load_config(
     kind: str,
     name: str | Path,
@@ -100,16 +112,10 @@ def load_config(
     amend: Callable[[dict[str, Any]], dict[str, Any]] = dict,
 ) -> SectionT:
     """Read a rig or a scenario, and `amend` its keys. An error names the file and the key."""
-    path = find_config(kind, name)
+    path, content = find_config(kind, name), read_config(kind, name)
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInputError(f"The {kind} file {path} is over {MAX_FILE_BYTES:,} bytes long.")
-        with path.open("rb") as file:
-            content = yaml.load(file, _UniqueKeyLoader)
         content = amend(content) if isinstance(content, dict) else content
         return model.model_validate(content, context=[path.parent])
-    except (OSError, yaml.YAMLError) as error:
-        raise BadInputError(f"The {kind} file {path} cannot be read: {error}") from None
     except ValidationError as error:
         raise BadInputError(f"Mend the {kind} file {path}:\n{describe_faults(error)}") from None
 

@@ -21,7 +21,7 @@ def graph(
         list[str] | None, typer.Option(help="A ROS package that the graph may use. Repeat it.")
     ] = None,
     backend: Annotated[str, typer.Option(help="mujoco, gazebo, mock or real.")] = "mujoco",
-    rig: options.Rig = "lwr4",
+    rig: options.Rig = "",
     memory: options.Memory = None,
     seed: options.Seed = 0,
     view: options.View = False,

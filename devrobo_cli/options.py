@@ -10,7 +10,9 @@ DEFAULT_NAMESPACE = "/devrobo"
 Skill = Annotated[str, typer.Argument(help="The skill's name, such as grasp_book.")]
 Scenario = Annotated[str, typer.Argument(help="A shipped scenario's name, or a scenario file.")]
 Backend = Annotated[str, typer.Option(help="The simulator: mujoco or gazebo.")]
-Rig = Annotated[str, typer.Option(help="A shipped rig's name, or a rig file.")]
+Rig = Annotated[
+    str, typer.Option(help="A shipped rig's name, or a rig file. By default the scenario's.")
+]
 Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Seeds all that is random.")]
 View = Annotated[bool, typer.Option("--view", help="Show the simulation live, in real time.")]
 Namespace = Annotated[

@@ -14,7 +14,8 @@ from devrobo_cli.status import find_memory
 def symbols(
     domain: Annotated[Path | None, typer.Option(help="Write the PDDL domain to this file.")] = None,
     rename: Annotated[
-        tuple[str, str] | None, typer.Option(metavar="OLD NEW", help="Name a category or an effect.")
+        tuple[str, str] | None,
+        typer.Option(metavar="OLD NEW", help="Name a category or an effect."),
     ] = None,
     memory: options.StoredMemory = None,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
@@ -43,7 +44,9 @@ def symbols(
         if domain:
             domain.write_text(write_domain(theory), encoding="utf-8")
     except OSError as error:
-        raise BadInputError(f"The domain cannot be written to {domain}: {error.strerror}.") from None
+        raise BadInputError(
+            f"The domain cannot be written to {domain}: {error.strerror}."
+        ) from None
     fields = {
         "effects": {e.name: e.mean for known in theory.behaviours.values() for e in known.effects},
         "categories": {category.name: category.effects for category in theory.categories},

@@ -23,7 +23,7 @@ def teach(
     bag: Annotated[Path | None, typer.Option(help="Read the motion from this ROS bag.")] = None,
     topic: Annotated[str | None, typer.Option(help="With --bag: its joint states.")] = None,
     scenario: Annotated[str | None, typer.Option(help="With --bag: the scenario file.")] = None,
-    rig: Annotated[str, typer.Option(help="With --bag: the rig that was recorded.")] = "lwr4",
+    rig: Annotated[str, typer.Option(help="With --bag: the rig that was recorded.")] = "",
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
     network: options.Network = False,
     as_json: JsonFlag = False,

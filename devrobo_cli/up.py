@@ -21,7 +21,7 @@ def up(
     backend: Annotated[
         str, typer.Option(help="mujoco, gazebo, or real with --no-drivers.")
     ] = "mujoco",
-    rig: options.Rig = "lwr4",
+    rig: options.Rig = "",
     memory: options.Memory = None,
     seed: options.Seed = 0,
     view: options.View = False,

@@ -17,6 +17,7 @@ NODES = {
     "state_estimator": "devrobo_nodes.state_estimator:StateEstimatorNode",
     "environment_model": "devrobo_nodes.environment_model:EnvironmentModelNode",
     "skill_executor": "devrobo_nodes.skill_executor:SkillExecutor",
+    "symbol_learner": "devrobo_nodes.symbol_learner:SymbolLearnerNode",
     "motion_planner": "devrobo_nodes.motion_planner:MotionPlanner",
 }
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -30,7 +30,7 @@ from devrobo_nodes.discovery import claim
 RESPAWN_SECONDS = 5.0
 OPTIONS = {
     "backend": ("mujoco", "mujoco, gazebo, real, or mock for ros2_control's mock_components"),
-    "rig": ("lwr4", "A shipped rig's name, or a rig file"),
+    "rig": ("", "A shipped rig's name, or a rig file; empty for the scenario's own"),
     "memory": ("", "The folder that keeps what is learned; empty for one of your own"),
     "namespace": ("/devrobo", "The namespace of all nodes"),
     "world": ("", "An SDF world for Gazebo; empty for the shipped one"),

@@ -16,7 +16,16 @@ from devrobo.memory.writer import MemoryWriter
 from devrobo.planning import Planner
 from devrobo.report.page import write_report
 from devrobo.robot.trace import Trace
-from devrobo.symbols import RememberedSymbols, Theory, choose, learn, placement, pose_problem, record, write_domain
+from devrobo.symbols import (
+    RememberedSymbols,
+    Theory,
+    choose,
+    learn,
+    placement,
+    pose_problem,
+    record,
+    write_domain,
+)
 from devrobo.symbols.effects import cluster
 from devrobo.symbols.naming import give_name
 from devrobo.symbols.trees import grow
@@ -48,7 +57,9 @@ def loose(objects):
 
 
 def build(planner, theory, objects, goal, **options):
-    plan = planner.plan(pose_problem(theory, objects, loose(objects), goal, **options), optimal=True)
+    plan = planner.plan(
+        pose_problem(theory, objects, loose(objects), goal, **options), optimal=True
+    )
     return [step for step in map(placement, plan.steps) if step]
 
 
@@ -65,7 +76,9 @@ def test_any_number_of_kinds_is_found_and_numbered_by_first_appearance(kinds, se
 def test_exactly_one_rule_fits_and_noise_makes_few(seed):
     random = np.random.default_rng(seed)
     examples = [dict(zip("abc", row, strict=True)) for row in random.random((120, 3))]
-    rules = grow(examples, np.array([int(e["b"] > 0.4) ^ (random.random() < 0.05) for e in examples]))
+    rules = grow(
+        examples, np.array([int(e["b"] > 0.4) ^ (random.random() < 0.05) for e in examples])
+    )
     assert len(rules) <= 4
     assert all(sum(all(t.holds(e) for t in r.tests) for r in rules) == 1 for e in examples)
     assert sum(sum(rule.counts) for rule in rules) == len(examples)
@@ -95,7 +108,11 @@ def test_surprises_refine_a_rule(interactions, theory):
 
 
 def test_towers_are_planned_by_shape_and_size(planner, theory):
-    objects = {"ball": make("ball", 0.04), "cup": make("cup", 0.07), "box": make("box", 0.045, 0.03)}
+    objects = {
+        "ball": make("ball", 0.04),
+        "cup": make("cup", 0.07),
+        "box": make("box", 0.045, 0.03),
+    }
     objects["roll"] = make("roll", 0.06)
     tallest = build(planner, theory, objects, "tallest")
     assert tallest == [("cup", "box", "on"), ("roll", "cup", "on")]
@@ -104,7 +121,9 @@ def test_towers_are_planned_by_shape_and_size(planner, theory):
     assert build(planner, theory, objects, "(on cup box)") == [("cup", "box", "on")]
     with pytest.raises(DevroboError, match=r"[Nn]o plan"):
         build(planner, theory, objects, "(on box ball)")
-    assert ("cup", "box", "on") not in build(planner, theory, objects, "tallest", failing=[("cup", "box")])
+    assert ("cup", "box", "on") not in build(
+        planner, theory, objects, "tallest", failing=[("cup", "box")]
+    )
     with pytest.raises(BadInputError, match="Known: tallest, compact"):
         build(planner, theory, objects, "widest")
 
@@ -114,7 +133,9 @@ def test_a_tally_is_dropped_when_the_piles_have_changed(theory):
     built = [[("a", "table"), ("b", "on")]]
     expected = pose_problem(theory, objects, built, "tallest").facts | {("counted", "a")}
     assert ("counted", "a") in pose_problem(theory, objects, built, "tallest", expected).facts
-    assert ("counted", "a") not in pose_problem(theory, objects, loose(objects), "tallest", expected).facts
+    assert ("counted", "a") not in pose_problem(
+        theory, objects, loose(objects), "tallest", expected
+    ).facts
 
 
 def test_a_less_reliable_operator_costs_more(theory):
@@ -130,7 +151,10 @@ def test_a_theory_survives_json(theory):
 
 def test_a_name_stays_with_its_category_when_the_numbers_change(interactions, theory):
     cup = make("cup", 0.05)
-    names = [give_name(theory, theory.category(cup).name, "Cup"), give_name(theory, "poke_top-2", "hollow")]
+    names = [
+        give_name(theory, theory.category(cup).name, "Cup"),
+        give_name(theory, "poke_top-2", "hollow"),
+    ]
     again = learn(interactions[::-1], names)
     assert again.category(cup).name == "cup"
     assert "hollow" in again.category(cup).effects
@@ -160,8 +184,14 @@ def test_the_command_and_the_report_show_a_memorys_symbols(interactions, tmp_pat
     where = "--memory", tmp_path
     shown = devrobo_json("symbols", *where, "--rename", cup, "mug", "--domain", tmp_path / "d.pddl")
 
-    assert any(rule.startswith("Put anything on mug") and "inside" in rule for rule in shown["rules"])
+    assert any(
+        rule.startswith("Put anything on mug") and "inside" in rule for rule in shown["rules"]
+    )
     assert "(mug ?x)" in (tmp_path / "d.pddl").read_text()
     assert "mug" in devrobo("status", *where).stdout
     page = write_report(tmp_path).read_text()
-    assert (page.count('class="sketch"'), "on mug" in page, "Learning curve" in page) == (4, True, False)
+    assert (page.count('class="sketch"'), "on mug" in page, "Learning curve" in page) == (
+        4,
+        True,
+        False,
+    )

@@ -26,7 +26,9 @@ def outcomes(theory: Theory, top: Category, base: Category) -> list[Outcome]:
     """What becomes of an object of one category when it is put on one of another."""
     found = []
     for rule in theory.rules:
-        if top in fitting_categories(theory, rule, "top") and base in fitting_categories(theory, rule, "base"):
+        if top in fitting_categories(theory, rule, "top") and base in fitting_categories(
+            theory, rule, "base"
+        ):
             chances = theory.chances(rule)
             meaning = max(chances, key=chances.__getitem__)
             found.append(Outcome(meaning, chances[meaning], describe_sizes(rule)))
@@ -61,7 +63,9 @@ def _varied(category: Category) -> list[dict[str, float]]:
 
 def _views(member: Features, room: float) -> str:
     length, width, height = (1000 * member[size] for size in ("length", "width", "height"))
-    round_, hollow, curved = (member.get(key, 0) > 0.5 for key in ("round", "hollow", "curved_across"))
+    round_, hollow, curved = (
+        member.get(key, 0) > 0.5 for key in ("round", "hollow", "curved_across")
+    )
     plan, floor = room / 2, 1.85 * room
     shapes = [
         _outline(plan, width, length, round_, "solid"),

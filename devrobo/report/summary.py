@@ -62,7 +62,7 @@ class Summary:
         elif self.skills:
             lines.append("No sensing action is chosen yet.")
         if self.categories:
-            lines.append(f"It knows these kinds of object: {', '.join(self.categories)}. `devrobo symbols` has its rules.")
+            lines.append(f"It knows these kinds of object: {', '.join(self.categories)}.")
         elif self.categories is not None:
             lines.append("It knows nothing of objects yet. Run `devrobo play objects`.")
         for name, skill in self.skills.items():

@@ -38,12 +38,14 @@ class Scenario(Staging):
     """What there is to play with.
 
     Attributes:
+        rig: The one to use unless the user names another.
         budget: The most robot actions of one play goal, unless it says otherwise.
         max_failures: Likewise, the failed attempts in a row that end it.
         rigs: By a rig's name, the keys that differ for it.
     """
 
     name: Name
+    rig: str = ""
     budget: PositiveInt = 200
     max_failures: PositiveInt = 25
     park: Behaviour = Behaviour(function=rise_and_go_home)

@@ -13,6 +13,7 @@ Features = Mapping[str, float]
 Meaning = Literal["on", "inside", "off"]
 
 SIZES = ("length", "width", "height")
+INSIDE = 0.75  # A ball that is seated in a cup's mouth sinks less.
 STACK_UNITS = {"sunk": 0.25, "strayed": 0.25}
 
 
@@ -71,7 +72,7 @@ def stack_effects(top: Features, base: Features, effects: Mapping[str, float]) -
 
 def meaning_of(effects: Mapping[str, float]) -> Meaning:
     """What stacking effects, or the mean of some, amount to for a plan."""
-    return "off" if effects["strayed"] > 0.5 else "inside" if effects["sunk"] > 0.5 else "on"
+    return "off" if effects["strayed"] > 0.5 else "inside" if effects["sunk"] > INSIDE else "on"
 
 
 def stack_meaning(top: Features, base: Features, effects: Mapping[str, float]) -> Meaning:

@@ -52,9 +52,7 @@ def describe(theory: Theory) -> str:
     lines.append("Categories:")
     lines += [f"  {each.name}: {', '.join(each.effects)}" for each in theory.categories]
     lines.append("Rules:")
-    lines += [
-        f"  {describe_rule(theory, r)}" for r in theory.rules
-    ]
+    lines += [f"  {describe_rule(theory, r)}" for r in theory.rules]
     return "\n".join(lines)
 
 

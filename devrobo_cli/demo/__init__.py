@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def demo(
     scenario: options.Scenario = "book",
     backend: options.Backend = "mujoco",
-    rig: options.Rig = "lwr4",
+    rig: options.Rig = "",
     seed: options.Seed = 0,
     memory: Annotated[
         Path | None, typer.Option(help="Keeps what is learned. By default, a new folder.")
