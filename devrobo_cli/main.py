@@ -25,6 +25,7 @@ from devrobo_cli import (
     report,
     status,
     stop,
+    symbols,
     teach,
     up,
 )
@@ -41,7 +42,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         doctor.doctor,
         calibrate.calibrate,
     ],
-    "Memory": [status.status, report.report, log.log, forget.forget],
+    "Memory": [status.status, report.report, symbols.symbols, log.log, forget.forget],
     "Perception": [objects.objects],
 }
 

@@ -71,6 +71,12 @@ def test_any_number_of_kinds_is_found_and_numbered_by_first_appearance(kinds, se
     assert cluster(effects).tolist() == truth.tolist()
 
 
+def test_two_tight_bunches_are_two_kinds_and_an_even_spread_is_one():
+    random = np.random.default_rng(0)
+    assert cluster(random.normal([[7], [12]] * 20, 0.3)).tolist() == [0, 1] * 20
+    assert not cluster(random.uniform(7, 12, (40, 1))).any()
+
+
 @settings(max_examples=20)
 @given(st.integers(0, 2**32))
 def test_exactly_one_rule_fits_and_noise_makes_few(seed):

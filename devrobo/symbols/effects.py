@@ -7,24 +7,49 @@ from devrobo.arrays import Array
 
 SAME_KIND = 1.0
 RARE_SHARE = 0.03
+CLEAR_GAP = 6.0  # In standard deviations. The two halves of an even spread are 3.5 apart.
+LEAST_TO_SPLIT = 5
+
+Rows = NDArray[np.int_]
 
 
-def cluster(effects: Array) -> NDArray[np.int_]:
+def cluster(effects: Array) -> Rows:
     """The kind of each row, numbered by first appearance, so that numbers last as rows are added.
 
     Args:
         effects: Each column in units of the least difference that matters.
     """
-    from scipy.cluster.hierarchy import fcluster, linkage
-
     if len(effects) < 2:
         return np.zeros(len(effects), dtype=int)
     # Large effects are compared by their ratio: rolling 20 cm or 30 is all rolling away.
     points = np.arcsinh(effects)
-    groups = fcluster(linkage(points, "average"), SAME_KIND, "distance")
-    names, sizes = np.unique(groups, return_counts=True)
-    kept = names[sizes >= min(RARE_SHARE * len(points), sizes.max())]  # The rest are accidents.
-    centres = np.array([points[groups == name].mean(axis=0) for name in kept])
+    groups = [
+        rows for wide in _groups(points, SAME_KIND, "distance") for rows in _split(effects, wide)
+    ]
+    least = min(RARE_SHARE * len(points), max(map(len, groups)))  # The rest are accidents.
+    centres = np.array([points[rows].mean(axis=0) for rows in groups if len(rows) >= least])
     nearest = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1)
     _, first, kinds = np.unique(nearest, return_index=True, return_inverse=True)
     return np.asarray(first.argsort().argsort()[kinds])
+
+
+def _groups(points: Array, limit: float, criterion: str) -> list[Rows]:
+    from scipy.cluster.hierarchy import fcluster, linkage  # Slow to import.
+
+    labels = fcluster(linkage(points, "average"), limit, criterion)
+    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
+
+
+def _split(effects: Array, rows: Rows) -> list[Rows]:
+    """Effects of like size are still two kinds if they fall into two tight bunches."""
+    if len(rows) < 2 * LEAST_TO_SPLIT:
+        return [rows]
+    halves = [rows[half] for half in _groups(effects[rows], 2, "maxclust")]
+    if len(halves) < 2 or min(map(len, halves)) < LEAST_TO_SPLIT:
+        return [rows]
+    apart = effects[halves[0]].mean(axis=0) - effects[halves[1]].mean(axis=0)
+    distance = float(np.linalg.norm(apart))
+    spread = max((effects[half] @ apart).std() for half in halves) / distance
+    if distance < max(SAME_KIND, CLEAR_GAP * spread):
+        return [rows]
+    return [part for half in halves for part in _split(effects, half)]

@@ -69,9 +69,7 @@ def _grow(
         return leaf
     # A threshold costs what it takes to name: little in a wide gap, and nothing for a yes or no.
     with np.errstate(divide="ignore", invalid="ignore"):
-        costs = (
-            np.where(gaps > 0, np.log(np.ptp(values, axis=0) / gaps), np.inf) + log(len(names)) / 2
-        )
+        costs = np.where(gaps > 0, np.log(np.ptp(values, axis=0) / gaps), np.inf) + log(len(names))
     scores = _evidence(below) + _evidence(counts - below) - costs
     row, column = np.unravel_index(scores.argmax(), scores.shape)
     threshold = float(values[row : row + 2, column].mean())
