@@ -40,7 +40,8 @@ GRIPPER_PACKAGES = {
     "ParallelGripperCommand": "parallel_gripper_controller",
     "GripperCommand": "gripper_controllers",
 }
-SPAWN_SECONDS = "60"
+SPAWN_SECONDS = 60
+REAL_SPAWN_SECONDS = 900  # A driver may wait for a person to start a program on each pendant.
 WORLD_SYSTEMS = ("Physics", "UserCommands", "ForceTorque", "Sensors")
 
 
@@ -183,7 +184,8 @@ def _write_controllers(
 
 def _spawner(cell: Cell, controllers: Controllers, file: Path) -> NodeSpec:
     waits = "--controller-manager-timeout", "--service-call-timeout", "--switch-timeout"
-    options = [word for wait in waits for word in (wait, SPAWN_SECONDS)]
+    seconds = REAL_SPAWN_SECONDS if cell.backend == "real" else SPAWN_SECONDS
+    options = [word for wait in waits for word in (wait, seconds)]
     arguments = *controllers, "--activate-as-group", "--param-file", file, *options
     return _from(cell, "controller_manager", "spawner", *arguments, once=True)
 
