@@ -126,8 +126,7 @@ class RosRobot:
 
     def _skip_backlog(self) -> None:
         for _ in range(BACKLOG):
-            if not self._advance(0):
-                return
+            self._advance(0)
 
     def _advance(self, seconds: float) -> bool:
         if has_moved := self._sensors.advance(seconds):

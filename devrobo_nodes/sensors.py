@@ -25,7 +25,7 @@ class Sensors:
     """Whoever calls `advance` takes the messages, so guards see every one.
 
     Attributes:
-        time: The stamp of the last joint state, which is robot time.
+        time: The newest stamp of any joint, which is robot time.
     """
 
     def __init__(self, node: Node, rig: Rig, backend: str) -> None:
@@ -44,7 +44,7 @@ class Sensors:
         """Take one joint state, and the wrenches up to its time. False if time did not move."""
         message, before = self._stream.wait(seconds), self.time
         if message is not None and self._joints.take(message):
-            self.time = to_seconds(message.header.stamp)
+            self.time = float(self._joints.times.max())  # Several publishers may take turns.
             for wrist in self._wrists:
                 wrist.advance(self.time)
         return self.time != before

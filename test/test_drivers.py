@@ -26,7 +26,7 @@ class FrozenDriver:
 
     def __init__(self, node, rig):
         self.rig, self.force, self.positions = rig, 0.0, rig.home.copy()
-        self.frames, self.wrench_clock = {}, 0.0
+        self.frames, self.wrench_clock, self.is_split = {}, 0.0, False
         self.has_wrenches = self.has_joints = True
         self.commands = {
             name: Stream(node, JointTrajectory, f"sim/{name}/joint_trajectory", 100)
@@ -61,6 +61,11 @@ class FrozenDriver:
             for publisher, frame in self._wrenches * self.has_wrenches:
                 wrench.header.frame_id = self.frames.get(frame, frame)
                 publisher.publish(wrench)
+            if self.is_split:  # As if from a second driver, a little behind the first.
+                rest = JointState(name=names[15:], position=joints.position[15:])
+                rest.header.stamp = to_stamp(1e9 + (ticks - 2.5) * self.rig.period)
+                joints.name, joints.position = names[:15], joints.position[:15]
+                self._joints.publish(rest)
             if self.has_joints:
                 self._joints.publish(joints)
 
@@ -77,6 +82,15 @@ def cell(rig):
 def test_joints_are_read_by_name(cell, rig):
     _, arms = cell
     assert (arms.guard.look().positions == rig.home).all()
+
+
+def test_joint_states_from_two_publishers_never_turn_time_back(cell):
+    driver, arms = cell
+    driver.is_split = True
+    arms.wait(0.1)
+    with arms.recording() as trace:
+        arms.wait(0.2)
+    assert (np.diff(trace().times) > 0).all()
 
 
 def test_a_bias_is_tared_away_and_a_load_is_not(cell):
