@@ -19,6 +19,7 @@ from devrobo_nodes.streams import Stream
 
 BACKLOG = 8
 STALE_SECONDS = 0.1  # Of robot time, by which one sensor may lag behind another.
+GRACE_SECONDS = 0.03
 
 
 class Sensors:
@@ -82,7 +83,10 @@ class _Wrist:
     def advance(self, time: float) -> None:
         # A sensor whose clock is ahead must not be left unread until robot time catches up.
         latest, now = time + 2 * self._rig.period, monotonic()
-        while not time <= self._stamp <= latest and (message := self.stream.take()):
+        # After a pause of the whole driver, its joint state may overtake its wrench.
+        grace = GRACE_SECONDS * (time - self._stamp >= STALE_SECONDS and not self.is_silent)
+        while not time <= self._stamp <= latest and (message := self.stream.wait(grace)):
+            grace = 0
             if message.header.frame_id != self._frame:
                 self._learn(message.header.frame_id)
             force, torque = message.wrench.force, message.wrench.torque

@@ -26,6 +26,7 @@ class FrozenDriver:
 
     def __init__(self, node, rig):
         self.rig, self.force, self.positions = rig, 0.0, rig.home.copy()
+        self.pause = 0
         self.frames, self.wrench_clock, self.is_split = {}, 0.0, False
         self.has_wrenches = self.has_joints = True
         self.commands = {
@@ -52,12 +53,16 @@ class FrozenDriver:
         order, ticks = np.random.default_rng(0).permutation(len(self.rig.joints)), 0
         names = ["someone_elses_joint", *(self.rig.joints[index] for index in order)]
         while not self._done.wait(self.rig.period / 2):
-            ticks += 1
+            pause, self.pause = self.pause, 0
+            ticks += 1 + pause
             joints = JointState(name=names, position=floats([9, *self.positions[order]]))
             wrench = WrenchStamped()
             joints.header.stamp = to_stamp(1e9 + ticks * self.rig.period)
             wrench.wrench.force.z = self.force
             wrench.header.stamp = to_stamp(1e9 + ticks * self.rig.period + self.wrench_clock)
+            if pause:
+                self._joints.publish(joints)
+                time.sleep(0.003)
             for publisher, frame in self._wrenches * self.has_wrenches:
                 wrench.header.frame_id = self.frames.get(frame, frame)
                 publisher.publish(wrench)
@@ -91,6 +96,14 @@ def test_joint_states_from_two_publishers_never_turn_time_back(cell):
     with arms.recording() as trace:
         arms.wait(0.2)
     assert (np.diff(trace().times) > 0).all()
+
+
+def test_a_wrench_that_follows_its_joint_state_after_a_pause_is_not_missed(cell):
+    driver, arms = cell
+    start = arms.guard.look().time
+    with arms.watched_by(lambda felt: felt[0] < start + 0.2 and setattr(driver, "pause", 20)):
+        arms.wait(0.6)
+    assert arms.guard.reading.time > start + 0.6
 
 
 def test_a_bias_is_tared_away_and_a_load_is_not(cell):
