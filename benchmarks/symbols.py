@@ -126,9 +126,7 @@ def public(folder: Path) -> None:
     outcomes, rows = cluster(effects), [situation(row) for row in pairs]
     for kind in range(outcomes.max() + 1):
         aside, up = effects[outcomes == kind].mean(axis=0) * 0.05
-        print(
-            f"Stacking effect {kind + 1}: {sum(outcomes == kind)} times, {aside:.2f} aside, {up:.2f} up"
-        )
+        print(f"Effect {kind + 1}: {sum(outcomes == kind)} times, {aside:.2f} aside, {up:.2f} up")
     for size in (100, 400, 2000):
         scores = []
         for draw in range(5):

@@ -54,7 +54,7 @@ def _contents(memory: MemoryReader) -> dict[str, Any]:
         "theory": RememberedSymbols(memory).theory(),
         "curve": curve,
         "skill_colours": dict(zip(played, cycle(PALETTE))),
-        "touches": read_touches(memory),
+        "touches": read_touches(memory) if catalogue.sensing else [],
         "state_colours": state_colours(catalogue.states),
         "knowledge": {skill: model.knowledge(skill) for skill in trained},
     }
