@@ -2,7 +2,7 @@
 
 import select
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -15,11 +15,14 @@ VERDICTS = {"y": True, "yes": True, "n": False, "no": False}
 
 
 @contextmanager
-def attended(namespace: str, network: bool, answerable: bool = True) -> Iterator["Client"]:
+def attended(
+    namespace: str, network: bool, answerable: bool = True, check: Callable[[], None] = lambda: None
+) -> Iterator["Client"]:
     """A client whose goals show their prompts here.
 
     Args:
         answerable: False where the robot feels the answer for itself.
+        check: As for `Client`.
     """
     from devrobo_nodes.client import Client
 
@@ -27,6 +30,7 @@ def attended(namespace: str, network: bool, answerable: bool = True) -> Iterator
 
     def attend() -> None:
         nonlocal shown
+        check()
         if (prompt := client.prompt) is not shown:
             shown = prompt
             if prompt.text:

@@ -16,7 +16,7 @@ PRIOR_COUNT = 0.5
 # How far apart two trials may lie, and still say much about each other.
 NEAR_IN_SIZE = 0.04
 NEAR_IN_SHAPE = 0.4
-NEAR_IN_RELATION = {"relation.width": 0.025, "relation.length": 0.025, "relation.diagonal": 0.03}
+NEAR_IN_RELATION = {"relation.width": 0.04, "relation.span": 0.02}
 
 
 @dataclass(frozen=True)

@@ -82,9 +82,11 @@ def stack_meaning(top: Features, base: Features, effects: Mapping[str, float]) -
 
 def relations(top: Features, base: Features) -> dict[str, float]:
     """By how much an object's sizes exceed those of the one underneath."""
+    # The farthest that its outline reaches: a rectangle's diagonal, or an ellipse's length.
+    span = top["length"] if top.get("round", 0) > 0.5 else hypot(top["length"], top["width"])
     return {
         "width": top["width"] - base["width"],
         "length": top["length"] - base["width"],
-        "diagonal": hypot(top["length"], top["width"]) - base["width"],
+        "span": span - base["width"],
         "height": top["height"] - base["height"],
     }
