@@ -36,7 +36,7 @@ class Curve:
 def replay_curve(memory: MemoryReader, model: RememberedModel, skills: list[str]) -> Curve:
     """Lead a fresh model through the log, and ask it along the way what it expects."""
     others = [*memory.actions(purpose=Purpose.SAMPLE), *memory.actions(purpose=Purpose.PREPARE)]
-    samples = sorted(action.id for action in others if action.kind is not Kind.SKILL)
+    samples = sorted(a.id for a in others if a.kind is not Kind.SKILL and not a.imported)
     total = max(memory.count(Purpose.PLAY), 1)
     # Planning costs far more than replaying, so the model is asked ever more rarely.
     asked = {*np.geomspace(1, total, MOST_POINTS).round().astype(int).tolist(), total - 1}
