@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 WATCH_SECONDS = 0.05
 FRAME_SECONDS = 3.0
-FIRST_FRAME_SECONDS = 10.0  # Discovery takes a while, and Gazebo has to start its renderer.
+FIRST_FRAME_SECONDS = 15.0  # Discovery takes a while, and Gazebo has to start its renderer.
 
 
 class ObjectServer:

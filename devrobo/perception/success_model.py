@@ -92,7 +92,7 @@ class SuccessModel:
         """Judge a run. One that is not finished succeeds for as long as nothing has gone wrong."""
         self._fitted()
         if not len(trace.times):
-            return Verdict(False, 0.0, np.inf) if finished else Verdict(True, None, 0.0)
+            return Verdict(False, 0.0, 1 / LAST_SHARE) if finished else Verdict(True, None, 0.0)
         frames = (self._framing.frames(trace) - self._centres) / self._scales
         deviations, ending, shortfall = self._measure(frames, self._stages)
         deviations /= self._limits[0]
