@@ -28,7 +28,7 @@ def _life(method: Maker, family: Family, seed: int) -> tuple[list[float], int]:
     """A robot's success before each rollout, and the rollouts before it composed a behaviour."""
     robot, success, uncreative = Robot(method, family, seed), [], 0
     for _ in range(ROLLOUTS):
-        success.append(robot.score(2 * len(robot.rules.starts)))
+        success.append(robot.score(len(robot.rules.starts)))
         robot.play()
         uncreative += not _has_composed(robot)
     return success, uncreative

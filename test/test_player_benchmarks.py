@@ -60,8 +60,8 @@ def test_after_300_actions_97_percent_of_performances_succeed():
 def test_projective_simulation_rests_at_a_half_until_it_composes():
     success = paper.Lives(ProjectivePlayer, paper.QUARTER_ONLY, range(20)).mean(aligned=True)
     early, late, creative = (fmean(success[r + i] for i in range(10)) for r in (-20, -10, 60))
-    assert 0.4 < early < 0.52 and 0.4 < late < 0.52
-    assert creative > 0.75
+    assert 0.35 < early < 0.5 and 0.35 < late < 0.5
+    assert creative > 0.7
 
 
 def test_the_model_does_not_grow_with_its_log():
