@@ -35,8 +35,9 @@ def cluster(effects: Array) -> Rows:
 
 def _groups(points: Array, limit: float, criterion: str) -> list[Rows]:
     from scipy.cluster.hierarchy import fcluster, linkage  # Slow to import.
+    from scipy.spatial.distance import pdist
 
-    labels = fcluster(linkage(points, "average"), limit, criterion)
+    labels = fcluster(linkage(pdist(points), "average"), limit, criterion)
     return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 
