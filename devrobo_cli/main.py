@@ -25,6 +25,7 @@ from devrobo_cli import (
     report,
     status,
     stop,
+    success,
     symbols,
     teach,
     up,
@@ -56,6 +57,7 @@ for panel, commands in PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(haptics.app, name="haptics", rich_help_panel="Perception")
+app.add_typer(success.app, name="success", rich_help_panel="Perception")
 
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
