@@ -65,6 +65,19 @@ def test_a_late_controller_neither_trips_the_guard_nor_leaves_the_other_arm_ahea
     assert abs(np.diff(right)).max() < 0.02
 
 
+def test_controllers_that_are_always_slow_still_start_together(bench):
+    def answer_rarely(server, every, phase):
+        serve = server.serve
+        server.serve = lambda: round(100 * bench.time) % every == phase and serve()
+
+    answer_rarely(bench.drivers.controllers[LEFT].server, 10, 0)
+    answer_rarely(bench.drivers.controllers[RIGHT].server, 10, 5)
+    travel(bench, 0.8)
+    left, right = turns(bench).T
+    assert (left[-1], right[-1]) == pytest.approx((0.8, 0.8), abs=0.01)
+    assert abs(left - right).max() < 0.15
+
+
 def test_forces_are_guarded_while_a_goal_waits_and_it_starts_nothing_after_the_stop(bench):
     bench.deafen(LEFT, 0.8)
     bench.after(0.3, lambda: bench.puppet.wrenches.fill(50))

@@ -9,7 +9,9 @@ from devrobo.robot.protocol import Reading, Robot
 from devrobo.robot.trajectory import Trajectory, hold
 
 SETTLE_PERIODS = 2  # A trajectory that is taken up may start this late.
-LEAD_PERIODS = 3  # No controller gets further ahead of another.
+# How far one controller may get ahead of another: in the first round, and in any. If all are slow
+# to accept, a narrow lead would have them take turns at being held.
+LEAD_PERIODS, WIDEST_LEAD = 3, 12
 START_SECONDS = 1.0
 GRIP_SECONDS = 8.0  # Beyond the trajectory's end.
 
@@ -39,6 +41,7 @@ class Commander:
         self._sent = self._start = reading.time
         self._starting: dict[str, Trajectory] = {}
         self._leads: dict[str, int] = {}
+        self._allowed_lead = LEAD_PERIODS
         self.is_busy = True
         for controller, joints in self._followers.items():
             part = trajectory.select(joints)
@@ -94,7 +97,9 @@ class Commander:
         return any(grip.is_under_way for grip in self._grips.values())
 
     def _start_together(self, time: float, late: list[str]) -> None:
-        held = [controller for controller, lead in self._leads.items() if lead >= LEAD_PERIODS]
+        held = [
+            controller for controller, lead in self._leads.items() if lead >= self._allowed_lead
+        ]
         if not late and not held:
             self._starting = {}
             return
@@ -104,12 +109,12 @@ class Commander:
         if not late:
             for controller in held:
                 self._robot.send(controller, self._starting[controller])
-            self._leads = {}
+            self._leads, self._allowed_lead = {}, min(2 * self._allowed_lead, WIDEST_LEAD)
             return
         for controller, part in self._starting.items():
             if controller not in late:
                 self._leads[controller] = self._leads.get(controller, 0) + 1
-                if self._leads[controller] == LEAD_PERIODS:
+                if self._leads[controller] == self._allowed_lead:
                     self._robot.send(controller, hold(part.joints, part.positions[0], 0))
 
 
