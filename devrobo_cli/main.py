@@ -9,6 +9,7 @@ import typer
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo_cli import (
+    achieve,
     answers,
     arming,
     calibrate,
@@ -21,6 +22,7 @@ from devrobo_cli import (
     log,
     objects,
     place,
+    plan,
     play,
     report,
     status,
@@ -35,6 +37,7 @@ from devrobo_cli.output import print_result
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Running": [demo.demo, up.up, graph.graph],
     "Skills": [teach.teach, play.play, do.do, place.place, answers.confirm, answers.reward],
+    "Planning": [achieve.achieve, plan.plan],
     "Safety": [
         stop.stop,
         arming.arm,

@@ -26,7 +26,7 @@ from std_srvs.srv import Trigger
 
 from devrobo.errors import DevroboError, ErrorCode, error_for
 from devrobo.skills.ending import Ending, Listener
-from devrobo_msgs.action import Commission, ExecuteSkill, Play, Teach
+from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Teach
 from devrobo_msgs.msg import Prompt, SkillInfo
 from devrobo_msgs.srv import Arm, GetStatus, ListSkills, PlaceObject, SetPosture
 from devrobo_nodes import names
@@ -125,6 +125,10 @@ class Client:
         return self._pursue(
             Play, names.PLAY, listener, skill=skill, max_actions=max_actions, **options
         )
+
+    def achieve(self, goal: str, listener: Listener | None = None, **options: Any) -> Ending:
+        """Plan for a goal and reach it. The options are `Achieve`'s other fields."""
+        return self._pursue(Achieve, names.ACHIEVE, listener, goal=goal, **options)
 
     def teach(self, behaviour: str, seconds: float = 0) -> Ending:
         """Record a motion while a person guides the arms, until `confirm` or for some seconds."""

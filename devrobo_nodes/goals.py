@@ -83,7 +83,8 @@ class Goals:
         return CancelResponse.ACCEPT
 
     async def _execute(self, action: Any, name: str, work: Work, handle: Any) -> Any:
-        ending = await self._preempt_play() if name == names.EXECUTE_SKILL else None
+        preempts = name in (names.EXECUTE_SKILL, names.ACHIEVE)
+        ending = await self._preempt_play() if preempts else None
         if (ending := ending or self._refusal(handle)) is None:
             subject = getattr(handle.request, "skill", getattr(handle.request, "behaviour", ""))
             self._hand_over(handle, f"{name} {subject}".rstrip())

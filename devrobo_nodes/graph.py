@@ -54,6 +54,7 @@ def describe(
         own_node("watchdog", robot | clock),
         own_node("state_estimator", robot | memory),
         own_node("environment_model", memory),
+        own_node("planner", {"memory": str(cell.folder)}),  # Following /clock costs, even idle.
     ]
     # A real rig has the same frames. And only one simulation can own the global clock.
     private = ["/clock"] * (namespace != names.DEFAULT_NAMESPACE) + ["/tf", "/tf_static"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import ParameterDescriptor
@@ -13,10 +13,12 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
 from devrobo.errors import BadInputError, DevroboError
-from devrobo.robot.rig import Rig
 from devrobo_nodes import names
 from devrobo_nodes.parameters import PARAMETERS
 from devrobo_nodes.process import Shutdown
+
+if TYPE_CHECKING:
+    from devrobo.robot.rig import Rig
 
 DIAGNOSTICS_PERIOD = 0.5
 SPIN_SECONDS = 0.1
@@ -60,8 +62,10 @@ class DevroboNode(Node):
             raise BadInputError("Give this node a folder: --ros-args -p memory:=FOLDER.")
         return Path(folder).expanduser().absolute()
 
-    def rig(self) -> Rig:
+    def rig(self) -> "Rig":
         """The rig that the `rig` and `description` parameters name."""
+        from devrobo.robot.rig import Rig  # Slow, and some nodes have no use for it.
+
         description = self.setting("description")
         return Rig.load(self.setting("rig"), Path(description) if description else None)
 

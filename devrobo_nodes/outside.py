@@ -36,7 +36,7 @@ class RosOutside:
                 self._actions[call.name, call.type] = ActionClient(node, _type(call), call.name)
         self._services: dict[str, Any] = {
             name: node.create_client(Trigger, name)
-            for name in {skill.success.service for skill in scenario.skills.values()}
+            for name in {predicate.service for predicate in scenario.predicates.values()}
             if name
         }
         self._judge: Any = node.create_client(JudgeRun, names.JUDGE_RUN)

@@ -16,6 +16,7 @@ NODES = {
     "watchdog": "devrobo_nodes.watchdog:Watchdog",
     "state_estimator": "devrobo_nodes.state_estimator:StateEstimatorNode",
     "environment_model": "devrobo_nodes.environment_model:EnvironmentModelNode",
+    "planner": "devrobo_nodes.planner:PlannerNode",
     "skill_executor": "devrobo_nodes.skill_executor:SkillExecutor",
     "symbol_learner": "devrobo_nodes.symbol_learner:SymbolLearnerNode",
     "motion_planner": "devrobo_nodes.motion_planner:MotionPlanner",

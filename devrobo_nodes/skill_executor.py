@@ -15,12 +15,14 @@ from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.memory.writer import forgotten
 from devrobo.robot.arms import Arms
 from devrobo.robot.interlock import Interlock
+from devrobo.skills.achieving import achieve
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
-from devrobo_msgs.action import Commission, ExecuteSkill, Play, Teach
+from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Teach
 from devrobo_msgs.msg import Heartbeat
 from devrobo_msgs.srv import Forget, GetStatus, PlaceObject, SetPosture
 from devrobo_nodes import names
+from devrobo_nodes.achieving import RemotePlanner
 from devrobo_nodes.camera_feed import CameraFeed
 from devrobo_nodes.fields import fields_of
 from devrobo_nodes.goals import Goals
@@ -124,6 +126,8 @@ class SkillExecutor(DevroboNode):
         self._offer(Teach, names.TEACH, setting_up.teach)
         self._offer(Commission, names.CHECK_COMPLIANCE, setting_up.check_compliance)
         self._offer(Commission, names.CALIBRATE, setting_up.calibrate)
+        achieving = partial(achieve, self._learner, RemotePlanner(self))
+        self._offer(Achieve, names.ACHIEVE, _with_fields(achieving))
         self._offer(Play, names.PLAY, _with_fields(self._learner.play))
         self._offer(ExecuteSkill, names.EXECUTE_SKILL, _with_fields(self._learner.perform))
 

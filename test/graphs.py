@@ -32,7 +32,14 @@ from devrobo_nodes.specs import Graph
 from devrobo_nodes.streams import newest
 from devrobo_nodes.supervisor import Supervisor
 
-NODES = ["skill_executor", "watchdog", "state_estimator", "environment_model", "simulator"]
+NODES = [
+    "skill_executor",
+    "watchdog",
+    "state_estimator",
+    "environment_model",
+    "planner",
+    "simulator",
+]
 DEVROBO = [sys.executable, "-m", "devrobo_cli"]
 _numbers = itertools.count()
 

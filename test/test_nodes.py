@@ -186,7 +186,8 @@ def test_the_clock_diagnostics_and_markers_are_published(up):
 
     first, *_, last = up.witness.listen(Clock, "/clock", lambda heard: len(heard) > 3)
     assert (last.clock.sec, last.clock.nanosec) > (first.clock.sec, first.clock.nanosec)
-    stamp = up.witness.listen(DiagnosticArray, "/diagnostics", from_all)[-1].header.stamp
+    reports = up.witness.listen(DiagnosticArray, "/diagnostics", from_all)
+    stamp = next(r.header.stamp for r in reports if r.status[0].name.endswith("skill_executor"))
     assert abs(stamp.sec - last.clock.sec) < 600  # Simulated time, and not the date.
     up.client.do("juggle")
     [markers, *_] = up.witness.listen(

@@ -23,6 +23,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any, NoReturn
 
 TRANSLATOR = "fast_downward.translate"
+TRANSLATE_OUT_OF_MEMORY = 20
 SEARCH_UNSUPPORTED = 34
 LOG_BYTES = 600
 PR_SET_PDEATHSIG = 1
@@ -93,6 +94,8 @@ def _work(work: Callable[[], None], memory: int, output: int, host: int) -> NoRe
     except SystemExit as leaving:
         status = leaving.code if isinstance(leaving.code, int) else 1
         print(leaving.code)
+    except MemoryError:
+        status = TRANSLATE_OUT_OF_MEMORY
     except BaseException:
         traceback.print_exc()
     finally:

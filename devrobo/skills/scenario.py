@@ -14,6 +14,7 @@ from devrobo.memory.records import Catalogue
 from devrobo.robot.rig import Rig
 from devrobo.skills.behaviour import Behaviour
 from devrobo.skills.outside import ActionCall
+from devrobo.skills.own_domain import OwnDomain
 from devrobo.skills.parking import rise_and_go_home
 from devrobo.skills.staging import Ruling, Staging
 from devrobo.skills.success import Success, sensors
@@ -53,6 +54,7 @@ class Scenario(Staging):
     behaviours: dict[Name, Behaviour] = Field(default_factory=dict)
     skills: dict[Name, Skill] = Field(default_factory=dict)
     unattended: Unattended | None = None
+    planning: OwnDomain | None = None
     rigs: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @classmethod
@@ -80,6 +82,13 @@ class Scenario(Staging):
         """The other nodes' actions that it uses."""
         behaviours = [self.park, *(behaviour for _, behaviour in self._named_behaviours())]
         return [behaviour.action for behaviour in behaviours if behaviour.action]
+
+    @property
+    def predicates(self) -> dict[str, Success]:
+        """Every success predicate and test of a fact, by its key in the file."""
+        tests = self.planning.tests if self.planning else {}
+        found = {f"skills.{name}.success": skill.success for name, skill in self.skills.items()}
+        return found | {f"planning.tests.{fact}": test for fact, test in tests.items()}
 
     def skill(self, name: str) -> Skill:
         """The skill with this name."""
@@ -117,10 +126,8 @@ class Scenario(Staging):
     def check_against(self, rig: Rig, file: Path) -> None:
         """Refuse a threshold on a sensor that this rig lacks."""
         try:
-            for name, skill in self.skills.items():
-                _require(
-                    f"skills.{name}.success.sensor", "sensor", [skill.success.sensor], sensors(rig)
-                )
+            for key, predicate in self.predicates.items():
+                _require(f"{key}.sensor", "sensor", [predicate.sensor], sensors(rig))
         except ValueError as error:
             raise BadInputError(f"Mend the scenario file {file}:\n  {error}") from None
 
@@ -159,8 +166,13 @@ class Scenario(Staging):
             if skill.referee:
                 self.check_ruling(f"skills.{name}.referee", skill.referee)
         refuse_cycles("skills: uses", {name: skill.uses for name, skill in self.skills.items()})
+        runnable = [name for name in self.names if name not in self.sensing]
+        if own := self.planning:
+            for name, deed in own.operators.items():
+                _require(f"planning.operators.{name}", "skill or behaviour", deed.run, runnable)
+            for fact, states in own.states.items():
+                _require(f"planning.states.{fact}", "state", states, self.states)
         if plan := self.unattended:
-            runnable = [name for name in self.names if name not in self.sensing]
             _require("unattended.reset", "behaviour", plan.reset, runnable)
             _require("unattended.prepare", "state", plan.prepare, self.states)
             for state, recipe in plan.prepare.items():

@@ -74,7 +74,7 @@ def _types(nodes: Sequence[Node]) -> dict[str, frozenset[str]]:
 def _signatures(
     nodes: Sequence[Node], types: Collection[str]
 ) -> dict[str, tuple[frozenset[str], ...]]:
-    signatures = {}
+    signatures: dict[str, tuple[frozenset[str], ...]] = {}
     for node in nodes:
         parts = block(node, "(NAME ?x - TYPE …)")
         if (title := name(parts[0] if parts else parts)) in (*signatures, *_RESERVED):

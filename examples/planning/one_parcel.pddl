@@ -1,0 +1,5 @@
+(define (problem one-parcel)
+  (:domain dispatch)
+  (:objects parcel - item)
+  (:init (too-near parcel))
+  (:goal (docked parcel)))
