@@ -55,13 +55,13 @@ class Goals:
         self.current = ""
         self._announcer = node.create_publisher(String, names.GOAL, LATCHED)
 
-    def offer(self, action: Any, name: str, work: Work) -> None:
-        """Serve an action whose result has an `Ending`'s fields."""
+    def offer(self, action: Any, name: str, work: Work, preempts: Callable[[Any], bool]) -> None:
+        """Serve an action whose result has an `Ending`'s fields. Play gives way to some goals."""
         server: Any = ActionServer(
             self._node,
             action,
             name,
-            partial(self._execute, action, name, work),
+            partial(self._execute, action, name, work, preempts),
             cancel_callback=self._cancel,
             result_timeout=RESULT_LIFETIME,
         )
@@ -82,9 +82,10 @@ class Goals:
             self._guard.interrupt(DevroboError(ErrorCode.CANCELLED, _CANCELLED))
         return CancelResponse.ACCEPT
 
-    async def _execute(self, action: Any, name: str, work: Work, handle: Any) -> Any:
-        preempts = name in (names.EXECUTE_SKILL, names.ACHIEVE)
-        ending = await self._preempt_play() if preempts else None
+    async def _execute(
+        self, action: Any, name: str, work: Work, preempts: Callable[[Any], bool], handle: Any
+    ) -> Any:
+        ending = await self._preempt_play() if preempts(handle.request) else None
         if (ending := ending or self._refusal(handle)) is None:
             subject = getattr(handle.request, "skill", getattr(handle.request, "behaviour", ""))
             self._hand_over(handle, f"{name} {subject}".rstrip())

@@ -39,7 +39,8 @@ def describe(
             raise BadInputError(f"Only a real cell can be attached to, and not {cell.backend}.")
         fetched = fetch_description(cell.rig_name, namespace, network, files)
         cell = replace(cell, description=fetched)
-    cell.open_memory().close()
+    with cell.open_memory() as opened:
+        has_symbols = bool(opened.catalogue().interactions)
     rig, scenario = find_config("rig", cell.rig_name), find_config("scenario", cell.scenario_name)
     clock: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
     memory = clock | {"memory": str(cell.folder)}
@@ -56,6 +57,8 @@ def describe(
         own_node("environment_model", memory),
         own_node("planner", {"memory": str(cell.folder)}),  # Following /clock costs, even idle.
     ]
+    if has_symbols:
+        nodes.append(own_node("symbol_learner", {"memory": str(cell.folder)}))
     # A real rig has the same frames. And only one simulation can own the global clock.
     private = ["/clock"] * (namespace != names.DEFAULT_NAMESPACE) + ["/tf", "/tf_static"]
     remappings = [(topic, namespace + topic) for topic in private if cell.backend != "real"]

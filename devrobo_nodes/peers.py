@@ -17,10 +17,12 @@ from devrobo.robot.rotations import rotation_vector
 from devrobo.robot.sight import SeenObject
 from devrobo.robot.trace import Trace
 from devrobo.skills.estimation import Survey
+from devrobo.symbols import Theory
 from devrobo_msgs.srv import (
     EstimateState,
     FindObjects,
     GetKnowledge,
+    GetSymbols,
     PlaceObject,
     PlanMotion,
     SurveySensing,
@@ -35,13 +37,14 @@ PARTNER = "playing partner"
 
 
 class Peers:
-    """The estimator, the model, the partner and the planner, for a thread that does not spin.
+    """The other nodes of the graph, for a thread that does not spin.
 
     Args:
         check: Called while waiting; it raises to give up.
+        has_symbols: Whether the graph has a `symbol_learner`.
     """
 
-    def __init__(self, node: Node, check: Callable[[], None]) -> None:
+    def __init__(self, node: Node, check: Callable[[], None], has_symbols: bool) -> None:
         self._check = check
         self._estimate: Any = node.create_client(EstimateState, names.ESTIMATE_STATE)
         self._survey: Any = node.create_client(SurveySensing, names.SURVEY_SENSING)
@@ -56,6 +59,9 @@ class Peers:
             self._knowledge: "environment_model",
             self._place: PARTNER,
         }
+        self._symbols: Any = node.create_client(GetSymbols, names.GET_SYMBOLS)
+        if has_symbols:
+            self._servers[self._symbols] = "symbol_learner"
 
     def absent(self) -> list[str]:
         """Those that have not been discovered, by name."""
@@ -95,6 +101,10 @@ class Peers:
             success_doubt=reply.success_doubt,
             starts=reply.starts,
         )
+
+    def theory(self) -> Theory:
+        """What has been learned of objects."""
+        return Theory.model_validate_json(self.ask(self._symbols, GetSymbols.Request()).theory)
 
     def place(self, state: str | None = None) -> None:
         """Have the object laid down anew, in a given state or in any."""

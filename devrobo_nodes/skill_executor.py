@@ -18,9 +18,10 @@ from devrobo.robot.interlock import Interlock
 from devrobo.skills.achieving import achieve
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
+from devrobo.symbols.following import RememberedSymbols, rename
 from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Teach
 from devrobo_msgs.msg import Heartbeat
-from devrobo_msgs.srv import Forget, GetStatus, PlaceObject, SetPosture
+from devrobo_msgs.srv import Forget, GetStatus, PlaceObject, RenameSymbol, SetPosture
 from devrobo_nodes import names
 from devrobo_nodes.achieving import RemotePlanner
 from devrobo_nodes.camera_feed import CameraFeed
@@ -57,7 +58,11 @@ class SkillExecutor(DevroboNode):
         self._caption = Caption(self, height=1.0)
         self._robot = RosRobot(self, cell.rig, backend)
         self._robot.patience = self.setting("patience") or self._robot.patience
-        peers = Peers(self, lambda: self._guard.raise_if_interrupted())
+        peers = Peers(
+            self,
+            lambda: self._guard.raise_if_interrupted(),
+            bool(self._memory.catalogue().interactions),
+        )
         self._wait_for(peers)
 
         arms = Arms(self._robot, peers.look if cell.rig.camera else None, peers.route)
@@ -69,7 +74,16 @@ class SkillExecutor(DevroboNode):
         partner = peers if cell.has_sim_time else person
         outside = RosOutside(self, cell.scenario, peers, person)
         self._learner = Learner(
-            arms, cell.scenario, self._memory, peers, peers, partner, seed, outside, interlock
+            arms,
+            cell.scenario,
+            self._memory,
+            peers,
+            peers,
+            partner,
+            seed,
+            outside,
+            interlock,
+            peers,
         )
         self._goals = Goals(
             self, arms.guard, self._learner.gives_way, lambda: bool(person.prompt.text)
@@ -119,6 +133,7 @@ class SkillExecutor(DevroboNode):
 
     def _offer_all(self, setting_up: SettingUp) -> None:
         self.serve(Forget, names.FORGET, self._forget)
+        self.serve(RenameSymbol, names.RENAME_SYMBOL, self._rename)
         self.serve(SetPosture, names.SET_POSTURE, setting_up.set_posture)
         if not self._cell.has_sim_time:
             self.serve(PlaceObject, names.PLACE_OBJECT, _refuse_placing)
@@ -127,11 +142,19 @@ class SkillExecutor(DevroboNode):
         self._offer(Commission, names.CHECK_COMPLIANCE, setting_up.check_compliance)
         self._offer(Commission, names.CALIBRATE, setting_up.calibrate)
         achieving = partial(achieve, self._learner, RemotePlanner(self))
-        self._offer(Achieve, names.ACHIEVE, _with_fields(achieving))
+        self._offer(Achieve, names.ACHIEVE, _with_fields(achieving), lambda _: True)
         self._offer(Play, names.PLAY, _with_fields(self._learner.play))
-        self._offer(ExecuteSkill, names.EXECUTE_SKILL, _with_fields(self._learner.perform))
+        self._offer(
+            ExecuteSkill, names.EXECUTE_SKILL, _with_fields(self._learner.perform), self._is_known
+        )
 
-    def _offer(self, action: Any, name: str, pursue: Callable[[Any, Listener], Ending]) -> None:
+    def _offer(
+        self,
+        action: Any,
+        name: str,
+        pursue: Callable[[Any, Listener], Ending],
+        preempts: Callable[[Any], bool] = lambda _: False,
+    ) -> None:
         def work(goal: Any, publish: Callable[[Any], None]) -> Ending:
             def report(doing: str, count: int) -> None:
                 self._safety.check_watchdog()
@@ -149,11 +172,25 @@ class SkillExecutor(DevroboNode):
             self.health = DiagnosticStatus.ERROR if faulted else DiagnosticStatus.OK, ending.message
             return ending
 
-        self._goals.offer(action, name, work)
+        self._goals.offer(action, name, work, preempts)
 
-    def _forget(self, request: Forget.Request) -> Forget.Response:
+    def _is_known(self, goal: ExecuteSkill.Goal) -> bool:
+        """A misspelt name is no reason to end play."""
+        return goal.skill in self._cell.scenario.names or goal.skill in self._memory.compositions()
+
+    def _require_idle(self) -> None:
+        """A goal's thread writes to the memory."""
         if goal := self._goals.current:
             raise DevroboError(ErrorCode.BUSY, f"The arms are busy with `{goal}`. End that first.")
+
+    def _rename(self, request: RenameSymbol.Request) -> RenameSymbol.Response:
+        self._require_idle()
+        theory = RememberedSymbols(self._memory).theory()  # This thread must not wait for a peer.
+        message = rename(self._memory, theory, request.symbol, request.name)
+        return RenameSymbol.Response(success=True, message=message)
+
+    def _forget(self, request: Forget.Request) -> Forget.Response:
+        self._require_idle()
         count = self._memory.forget(request.actions, request.episodes)
         return Forget.Response(success=True, message=forgotten(count))
 

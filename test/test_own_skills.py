@@ -169,7 +169,7 @@ def test_a_skill_interrupts_play_between_two_robot_actions(lab):
     playing = in_background(lab, lambda client: client.play(SKILL, rollouts=1000))
     wait_until(lambda: lab.client.status().goal)
     time.sleep(0.3)
-    assert lab.client.play(SKILL).code is ErrorCode.BUSY
+    assert lab.client.play(SKILL).code is lab.client.do("misspelt").code is ErrorCode.BUSY
 
     assert lab.client.do("convey").success
 
