@@ -67,7 +67,8 @@ class Tracker:
             if index in named or track.last == self._image:
                 continue
             seen = named[index] = replace(view.objects[index], name=track.looks.name)
-            if match == Match.CHANGED and not track.bare and _is_part(index, view, track.looks):
+            is_covered = match == Match.CHANGED and not track.bare and seen.features["hidden"]
+            if is_covered and _is_part(index, view, track.looks):
                 hidden = {"hidden": seen.features["hidden"]}  # Nothing says that it has moved.
                 named[index] = replace(track.looks, features={**track.looks.features, **hidden})
                 covered.append(track.looks)
