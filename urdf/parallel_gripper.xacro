@@ -57,6 +57,10 @@
       <prongs>
         <xacro:prong side="1" y="0.03" tip="0.125"/>
         <xacro:prong side="1" y="-0.03" tip="0.125"/>
+        <!-- Across from the thumb. Without it a ball sticks against one finger, and rolls out. -->
+        <xacro:solid colour="silver" xyz="${blade / 2} 0 0.069">
+          <box size="${blade} 0.012 0.098"/>
+        </xacro:solid>
       </prongs>
     </xacro:jaw>
     <xacro:jaw hand="${hand}" name="thumb" side="-1" width="0.04" mimic="${hand}_fingers_joint">
