@@ -1,5 +1,6 @@
 # The tower experiment. Nothing here says which shapes there are, what rolls, or what stacks.
 name: tower
+rig: iiwa14  # Its parallel jaws centre what they grip.
 budget: 490
 
 # For the simulators' partner alone. Each placement draws new toys, of any kind and size.
@@ -29,3 +30,16 @@ states:
   four: {objects: {toy_5: *absent}}
   five:
 
+park: {function: "devrobo.scenarios.tower.hand:park"}
+
+interactions:
+  singles:
+    poke_front: {function: "devrobo.scenarios.tower.poking:poke_front"}
+    poke_side: {function: "devrobo.scenarios.tower.poking:poke_side"}
+    poke_top: {function: "devrobo.scenarios.tower.poking:poke_top"}
+    grasp: {function: "devrobo.scenarios.tower.carrying:grasp"}
+    release: {function: "devrobo.scenarios.tower.carrying:release"}
+  stack: {function: "devrobo.scenarios.tower.carrying:stack"}
+  apart: two
+  together: five
+  widest: 0.1

@@ -16,15 +16,10 @@ BACKDROP = (0.93, 0.945, 0.96)
 FIELD_OF_VIEW = 26  # Degrees. A long lens keeps the arms' proportions.
 ELEVATION = -19
 SHAPE = (
-    "body_pos",
-    "body_quat",
-    "body_ipos",
-    "jnt_pos",
-    "geom_pos",
-    "geom_quat",
-    "geom_size",
-    "geom_group",
+    *("body_pos", "body_quat", "body_ipos", "jnt_pos", "mat_rgba"),
+    *(f"geom_{field}" for field in ("type", "pos", "quat", "sameframe", "size", "group", "rgba")),
 )
+GEOM_BLOCK = 32
 
 
 class Scene:
@@ -41,6 +36,8 @@ class Scene:
         }
         self._centre = _centre(rig, staging)
         spec = add_objects(rig_spec(rig.as_built, visuals=True), items, visuals=True)
+        for name in items:
+            _pad(spec.joint(f"{name}/").parent)
         _dress(spec, self._centre)
         self.model = model = spec.compile()
         _lower_floor(model, mujoco.MjData(model))
@@ -109,6 +106,12 @@ def _centre(rig: Rig, staging: Staging) -> Array:
     pose = Kinematics(rig).pose
     hands = [pose(rig.home, name, next(iter(arm.hand.tips)))[0] for name, arm in rig.arms.items()]
     return np.asarray(np.mean(hands, axis=0) * [1, 1, 0])
+
+
+def _pad(body: mujoco.MjsBody) -> None:
+    """Add hidden shapes, so that specimens with different numbers of parts can share a model."""
+    for _ in range(-len(body.geoms) % GEOM_BLOCK):
+        body.add_geom(size=[0.001] * 3, group=COLLISION_GROUP, contype=0, conaffinity=0)
 
 
 def _dress(spec: mujoco.MjSpec, centre: Array) -> None:

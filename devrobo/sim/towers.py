@@ -1,4 +1,4 @@
-"""The referee's definitions of the stacking goals, and its search for the best that can be built."""
+"""The referee's definitions of the stacking goals, and its search for the best piles."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -9,6 +9,7 @@ from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
 from devrobo.skills.own_world import OwnWorld
 from devrobo.skills.pursuit import Timeout, limit
+from devrobo.stacking.world import StackingWorld
 
 MAX_TOLD = 20
 
@@ -56,8 +57,11 @@ def _world(learner: Learner, goal: str, frozen: bool) -> World:
     scenario = learner.means.scenario
     if scenario.planning:
         return OwnWorld(learner, scenario.planning, goal)
+    if scenario.interactions:
+        return StackingWorld(learner, scenario.interactions, goal, frozen)
     raise BadInputError(
-        f"The scenario {scenario.name} has no domain to plan in. Give it a `planning` key."
+        f"The scenario {scenario.name} has no domain to plan in. "
+        "Give it a `planning` key, or `interactions`."
     )
 
 

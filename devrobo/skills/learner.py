@@ -23,6 +23,8 @@ from devrobo.skills.playing import Partner, Playing
 from devrobo.skills.pursuit import Pursuit, SpentError, Timeout, limit
 from devrobo.skills.scenario import Scenario
 from devrobo.skills.unattended import OwnPartner
+from devrobo.stacking.playing import play_objects
+from devrobo.stacking.settings import OBJECTS
 from devrobo.symbols import RememberedSymbols, Symbols
 
 METHODS = ("belief", "projective")
@@ -74,7 +76,8 @@ class Learner:
         """Play until nothing is left to learn. The arguments are those of the `Play` action."""
 
         def goal() -> str:
-            hierarchy, pursuit = self._scenario.hierarchy(skill), self.pursuit
+            objects = self._scenario.interactions if skill == OBJECTS else None
+            hierarchy, pursuit = [] if objects else self._scenario.hierarchy(skill), self.pursuit
             pursuit.gives_way = self.gives_way
             if method not in ("", *METHODS):
                 raise UnknownNameError("method", method, METHODS)
@@ -92,7 +95,9 @@ class Learner:
             )
             finished = False
             with suppress(SpentError):
-                finished = playing.play(skill)
+                finished = (
+                    play_objects(objects, partner, self.actor) if objects else playing.play(skill)
+                )
             if pursuit.spent and not unattended:
                 partner.place()
             left = "Nothing is left to learn" if finished else "Play again to learn the rest"

@@ -19,6 +19,7 @@ from devrobo.skills.parking import rise_and_go_home
 from devrobo.skills.staging import Ruling, Staging
 from devrobo.skills.success import Success, sensors
 from devrobo.skills.unattended import Unattended, refuse_cycles
+from devrobo.stacking.settings import Interactions
 
 
 class Skill(Section):
@@ -55,6 +56,7 @@ class Scenario(Staging):
     skills: dict[Name, Skill] = Field(default_factory=dict)
     unattended: Unattended | None = None
     planning: OwnDomain | None = None
+    interactions: Interactions | None = None
     rigs: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @classmethod
@@ -142,6 +144,7 @@ class Scenario(Staging):
             sensing={name: action.version for name, action in self.sensing.items()},
             behaviours={name: behaviour.version for name, behaviour in self.behaviours.items()},
             skills={name: s.basic.version + s.success.version for name, s in self.skills.items()},
+            interactions=self.interactions.versions if self.interactions else {},
             never_fresh=[state for state in self.states if state not in self.fresh_states],
             uses={name: skill.uses for name, skill in self.skills.items() if skill.uses},
         )
@@ -172,6 +175,8 @@ class Scenario(Staging):
                 _require(f"planning.operators.{name}", "skill or behaviour", deed.run, runnable)
             for fact, states in own.states.items():
                 _require(f"planning.states.{fact}", "state", states, self.states)
+        for key in ("apart", "together") if self.interactions else ():
+            _require(f"interactions.{key}", "state", [getattr(self.interactions, key)], self.states)
         if plan := self.unattended:
             _require("unattended.reset", "behaviour", plan.reset, runnable)
             _require("unattended.prepare", "state", plan.prepare, self.states)

@@ -36,19 +36,23 @@ def demo(
     from devrobo.cell import Cell
     from devrobo.memory.trials import success_rate
     from devrobo_cli.demo.experiment import demonstrated, run_experiment
+    from devrobo_cli.demo.stacking import run_stacking
     from devrobo_cli.demo.stages import open_stage
 
     cell = Cell(backend, rig, scenario, memory, seed, gui=view)
-    demonstrated(cell.scenario)  # A bad file is refused before a folder is made.
+    stacks = cell.scenario.interactions and not cell.scenario.skills
+    if not stacks:
+        demonstrated(cell.scenario)  # A bad file is refused before a folder is made.
     cell = cell if memory else replace(cell, memory=new_demo_folder())
     folder = cell.folder
     print(f"The memory is in {folder}", file=sys.stderr)
     with open_stage(cell, in_process) as stage:
-        result = run_experiment(stage, cell, trials)
+        result = (run_stacking if stacks else run_experiment)(stage, cell, trials)
     result.trials.save(folder)
     page = _illustrate(cell, result.film)
 
     scored = result.trials
+    name = "Stacking" if stacks else scored.skill
     before, after = success_rate(scored.before), success_rate(scored.after)
     print_result(
         as_json,
@@ -63,7 +67,7 @@ def demo(
             "memory": str(folder),
             "report": str(page),
         },
-        f"{scored.skill} succeeded in {before:.0%} of {trials} fresh starts before play, and in "
+        f"{name} succeeded in {before:.0%} of {trials} fresh starts before play, and in "
         f"{after:.0%} after {scored.actions_after} robot actions of it.\nReport: {page}",
     )
 

@@ -1,6 +1,7 @@
 """Trials before play, play, and trials after it, all scored by the referee."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +41,8 @@ class Result:
 
 def demonstrated(scenario: Scenario) -> str:
     """The scenario's first skill, which the referee must be able to judge."""
+    if not scenario.skills:
+        raise BadInputError(f"The scenario {scenario.name} has no skills or interactions to show.")
     name, skill = next(iter(scenario.skills.items()))
     if not skill.referee:
         raise BadInputError(
@@ -53,18 +56,33 @@ def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     """Run it on the scenario's first skill."""
     scenario, random = cell.scenario, np.random.default_rng(cell.seed)
     skill = demonstrated(scenario)
+
+    def trials(title: str) -> tuple[list[Trial], Film]:
+        return _try(stage, skill, _deal(scenario.fresh_states, count, random), title)
+
+    return around_play(stage, cell, skill, skill, trials)
+
+
+def around_play(
+    stage: Stage,
+    cell: Cell,
+    skill: str,
+    judged: str,
+    run: Callable[[str], tuple[list[Trial], Film]],
+) -> Result:
+    """Run trials, play with a skill, and run them again. `judged` is anything the referee knows."""
     with MemoryReader(cell.folder) as memory:
         spent = memory.spent_learning()
-    before, _ = _try(stage, skill, _deal(scenario.fresh_states, count, random), "Before play")
+    before, _ = run("Before play")
 
-    start, began = stage.judge(skill), time.perf_counter()
-    with progress("Playing", scenario.budget) as show:
+    start, began = stage.judge(judged), time.perf_counter()
+    with progress("Playing", cell.scenario.budget) as show:
         ending = stage.play(skill, 0, show)
     if not ending.success:
         raise error_for(ending.code, ending.message)
-    end, seconds = stage.judge(skill), time.perf_counter() - began
+    end, seconds = stage.judge(judged), time.perf_counter() - began
 
-    after, film = _try(stage, skill, _deal(scenario.fresh_states, count, random), "After play")
+    after, film = run("After play")
     placements = end.placements - start.placements
     trials = Trials(skill, before, after, placements, spent, spent + ending.robot_actions)
     return Result(trials, (end.robot_time - start.robot_time) / seconds, film)

@@ -4,30 +4,36 @@ import gc
 import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from devrobo.cell import Cell
 from devrobo.memory.replay import RememberedModel
+from devrobo.planning import Planner
 from devrobo.robot.arms import Arms
 from devrobo.sim.eyes import simulated_look
 from devrobo.sim.film import Film
 from devrobo.sim.referee import Verdict
+from devrobo.sim.simulation import Simulation
 from devrobo.sim.startup import simulate, speed_limit
+from devrobo.skills.achieving import achieve
 from devrobo.skills.ending import Ending
 from devrobo.skills.learner import Learner
 
 
 @dataclass(frozen=True)
 class Stage:
-    """The robot, its partner and the referee."""
+    """The robot, its partner and the referee. `simulation` is there in one process alone."""
 
     do: Callable[..., Ending]
     play: Callable[..., Ending]
     place: Callable[[str], object]
     judge: Callable[[str], Verdict]
+    achieve: Callable[..., Ending]
+    simulation: Simulation | None = None
 
 
 def open_stage(cell: Cell, in_process: bool) -> AbstractContextManager[Stage]:
@@ -39,7 +45,11 @@ def open_stage(cell: Cell, in_process: bool) -> AbstractContextManager[Stage]:
 def _in_process(cell: Cell) -> Iterator[Stage]:
     from devrobo.perception.estimator import StateEstimator
 
-    with cell.open_memory() as memory, simulate(cell) as simulation:
+    with (
+        cell.open_memory() as memory,
+        simulate(cell) as simulation,
+        Planner(cell.folder) as planner,
+    ):
         if cell.top_speed:
             simulation.robot.onlookers.append(speed_limit(cell.rig.period / cell.top_speed))
         estimator, model = StateEstimator(memory), RememberedModel(memory)
@@ -47,14 +57,15 @@ def _in_process(cell: Cell) -> Iterator[Stage]:
         arms, partner = Arms(simulation.robot, look), simulation.partner
         learner = Learner(arms, cell.scenario, memory, estimator, model, partner, cell.seed)
         gc.freeze()  # Spares each full collection all that was imported.
-        yield Stage(learner.perform, learner.play, partner.place, simulation.referee.judge)
+        judge, reach = simulation.referee.judge, partial(achieve, learner, planner)
+        yield Stage(learner.perform, learner.play, partner.place, judge, reach, simulation)
 
 
 @contextmanager
 def _on_nodes(cell: Cell) -> Iterator[Stage]:
+    from devrobo_cli.terminal import attended
     from devrobo_msgs.srv import Judge
     from devrobo_nodes import names
-    from devrobo_nodes.client import Client
     from devrobo_nodes.graph import describe
     from devrobo_nodes.supervisor import Supervisor
 
@@ -66,6 +77,6 @@ def _on_nodes(cell: Cell) -> Iterator[Stage]:
 
     # A namespace of its own, so that it can run beside any other graph.
     graph = describe(cell, f"{names.DEFAULT_NAMESPACE}_demo_{os.getpid()}")
-    with Supervisor(graph) as nodes, closing(Client(graph.namespace, check=nodes.check)) as client:
+    with Supervisor(graph) as nodes, attended(graph.namespace, False, check=nodes.check) as client:
         client.status()
-        yield Stage(client.do, client.play, client.place, judge)
+        yield Stage(client.do, client.play, client.place, judge, client.achieve)

@@ -1,0 +1,92 @@
+"""How well stacking is learned: fresh seeds, goals on new toys, scored by the referee.
+
+python benchmarks/tower.py [--backend gazebo] [--goals 40] [--disturbed 40] [--runs 5 | --seeds 1 2]
+
+With --keep, each seed's memory stays in that folder. A run on a memory that is there plays no more
+unless --play is given, so a long benchmark can be taken in parts; each --part has its own goals.
+"""
+
+import argparse
+import secrets
+import tempfile
+from itertools import chain, cycle
+from pathlib import Path
+
+import numpy as np
+
+from devrobo.cell import Cell
+from devrobo.errors import error_for
+from devrobo.memory.reader import MemoryReader
+from devrobo.memory.trials import Trial
+from devrobo.sim.meddler import DISTURBANCES, Meddler
+from devrobo.sim.towers import GOALS
+from devrobo.stacking.settings import OBJECTS
+from devrobo_cli.demo.stacking import try_goals
+from devrobo_cli.demo.stages import Stage, open_stage
+
+
+def share(trials: list[Trial]) -> str:
+    return f"{sum(trial.success for trial in trials)}/{len(trials)}"
+
+
+def row(name: object, actions: float, calm: list[Trial], disturbed: list[Trial]) -> str:
+    kinds = [share([trial for trial in calm if trial.state == goal]) for goal in GOALS]
+    false_claims = sum(trial.claimed and not trial.success for trial in calm + disturbed)
+    cells = name, f"{actions:.4g}", share(calm), *kinds, share(disturbed), false_claims
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def try_disturbed(stage: Stage, cell: Cell, count: int, random: np.random.Generator) -> list[Trial]:
+    """Goals disturbed after the first or the second step. Any that end sooner are left out."""
+    meddler, kinds, acted = Meddler(stage.simulation), cycle(DISTURBANCES), []
+
+    def prepare(goal: str) -> None:
+        acted.append(meddler.has_acted)
+        meddler.plan(next(kinds), 1 if goal == "inside" else int(random.integers(1, 3)))
+
+    trials, _ = try_goals(stage, cell, count, random, "Disturbed", prepare)
+    return [
+        trial for trial, hit in zip(trials, [*acted[1:], meddler.has_acted], strict=True) if hit
+    ]
+
+
+def run(cell: Cell, options: argparse.Namespace) -> tuple[int, list[Trial], list[Trial]]:
+    plays, random = options.play or not cell.folder.exists(), np.random.default_rng(cell.seed)
+    with open_stage(cell, in_process=not options.nodes) as stage:
+        if plays and not (ending := stage.play(OBJECTS)).success:
+            raise error_for(ending.code, ending.message)
+        calm = try_goals(stage, cell, options.goals, random, "Goals")[0] if options.goals else []
+        count = options.disturbed
+        disturbed = try_disturbed(stage, cell, count, random) if count else []
+    with MemoryReader(cell.folder) as memory:
+        return memory.spent_learning(), calm, disturbed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--backend", default="mujoco")
+    parser.add_argument("--goals", type=int, default=40)
+    parser.add_argument("--disturbed", type=int, default=0, help="more goals, in one process only")
+    parser.add_argument("--runs", type=int, default=5, help="how many seeds to draw")
+    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    parser.add_argument("--nodes", action="store_true", help="run on the node graph")
+    parser.add_argument("--keep", type=Path, help="a folder for the memories")
+    parser.add_argument("--play", action="store_true", help="play on in a memory that is there")
+    parser.add_argument("--part", type=int, default=0)
+    options = parser.parse_args()
+
+    print(f"| Seed | Robot actions | Goals | {' | '.join(GOALS)} | Disturbed | False claims |")
+    print("|---" * 8 + "|")
+    runs = []
+    for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = (options.keep or Path(scratch)) / f"{options.backend}_{seed}"
+            draws = seed + 10**6 * options.part
+            runs.append(run(Cell(options.backend, "", "tower", folder, draws), options))
+        print(row(seed, *runs[-1]), flush=True)
+    actions, calm, disturbed = zip(*runs, strict=True)
+    print(row("Pooled", np.mean(actions), [*chain(*calm)], [*chain(*disturbed)]))
+
+
+if __name__ == "__main__":
+    main()

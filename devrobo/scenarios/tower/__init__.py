@@ -1,0 +1,1 @@
+"""The tower experiment: poke, grasp and stack toys of any shape."""

@@ -1,0 +1,1 @@
+"""Interacting with objects to learn their symbols, and building piles by what was learned."""

@@ -1,0 +1,60 @@
+"""The table as the plan monitor's world."""
+
+from collections import Counter
+from dataclasses import replace
+
+from devrobo.errors import DevroboError, ErrorCode
+from devrobo.memory.records import Purpose
+from devrobo.planning import Problem, Step
+from devrobo.planning.pddl.model import Facts
+from devrobo.skills.learner import Learner
+from devrobo.stacking.interacting import Effects, Interacting
+from devrobo.stacking.settings import Interactions
+from devrobo.symbols import placement, pose_problem, stack_meaning
+
+TRIES = 2  # One failure may be another's doing.
+
+
+class StackingWorld:
+    """Implements `World`. Unless it is frozen, a step that surprises goes on record to teach."""
+
+    def __init__(self, learner: Learner, settings: Interactions, goal: str, frozen: bool) -> None:
+        self._symbols, self._goal, self._frozen = learner.means.symbols, goal, frozen
+        actor = learner.actor("", Purpose.PERFORM if frozen else Purpose.PLAY)
+        self._begin = lambda: Interacting(actor, settings)
+        self._failures = Counter[tuple[str, str]]()
+        self._unchanged: Problem | None = None
+
+    def perceive(self, expected: Facts | None) -> Problem:
+        """The piles as the last look showed them."""
+        if expected is None:
+            self._table = self._begin()
+        elif self._unchanged:
+            return replace(self._unchanged, facts=expected)
+        piles = self._table.piles
+        if not piles.present:
+            raise DevroboError(ErrorCode.OBJECT_NOT_FOUND, "The camera sees nothing to stack.")
+        layers = [[(layer.name, layer.how) for layer in pile.layers] for pile in piles.piles]
+        failing = [pair for pair, count in self._failures.items() if count >= TRIES]
+        theory = self._symbols.theory()
+        self._unchanged = pose_problem(theory, piles.present, layers, self._goal, expected, failing)
+        return self._unchanged
+
+    def act(self, step: Step) -> None:
+        """Move an object, and look. A step that only counts moves nothing."""
+        piles = self._table.piles
+        if (move := placement(step)) is None:
+            if self._goal == "compact" and len(piles.piles) > 1:
+                raise DevroboError(
+                    ErrorCode.FAILED,
+                    "The robot knows no way to get all of these objects into one pile.",
+                )
+            return
+        top, base, how = move
+
+        def surprises(effects: Effects) -> bool:
+            return stack_meaning(piles.features[top], piles.features[base], effects) != how
+
+        effects = self._table.stack(top, base, lambda seen: not self._frozen and surprises(seen))
+        self._failures[top, base] += effects is None or surprises(effects)
+        self._unchanged = None
