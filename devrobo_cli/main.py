@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
+from typing import Any
 
 import typer
 
@@ -34,7 +34,7 @@ from devrobo_cli import (
 )
 from devrobo_cli.output import print_result
 
-PANELS: dict[str, list[Callable[..., None]]] = {
+PANELS: dict[str, list[Any]] = {
     "Running": [demo.demo, up.up, graph.graph],
     "Skills": [teach.teach, play.play, do.do, place.place, answers.confirm, answers.reward],
     "Planning": [achieve.achieve, plan.plan],

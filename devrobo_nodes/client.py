@@ -190,7 +190,7 @@ class Client:
         paths: dict[str, Any] = {"memory": Path(reply.memory), "rig": Path(reply.rig)}
         return Status(**fields_of(reply) | paths)
 
-    def call(self, service: Any, name: str, **fields: object) -> Any:
+    def call(self, service: Any, name: str, /, **fields: object) -> Any:
         """Call a service in the namespace that is safe to call twice. An error code is raised."""
         reply = self._ask(name, self._client(service, name), filled(service.Request, fields))
         if getattr(reply, "error_code", 0):

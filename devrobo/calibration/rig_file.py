@@ -107,7 +107,7 @@ def _with_entry(text: str, key: str, value: object) -> str:
     lines = yaml.dump(
         {key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True
     ).splitlines()
-    entry = (newline + margin).join(lines)
+    entry: str = (newline + margin).join(lines)
     for name, node in root.value:
         if name.value == key:
             return text[: name.start_mark.index] + entry + text[_end(node) :]

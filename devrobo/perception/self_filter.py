@@ -63,7 +63,7 @@ class SelfFilter:
         middles = centres + np.einsum("gij,gj->gi", turns, boxes[:, :3])
         halves = np.einsum("gij,gj->gi", np.abs(turns), boxes[:, 3:])
         rises = middles[:, 2] + halves[:, 2] > TABLE_SLACK
-        lows, highs = (np.float32(middles + side * (halves + HALO)) for side in (-1, 1))
+        lows, highs = ((middles + side * (halves + HALO)).astype(np.float32) for side in (-1, 1))
         distances = np.full(points.shape[1], HALO, np.float32)
         left = np.arange(points.shape[1])
         rises &= (lows < points.max(axis=1, initial=-np.inf)).all(axis=1)

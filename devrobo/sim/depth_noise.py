@@ -15,7 +15,9 @@ def spoil(depth: DepthImage, noise: Noise, random: np.random.Generator) -> Depth
     Holes are NaN, as REP 117 has it. They are likelier where the depth jumps.
     """
     measured = np.where(np.isfinite(depth), depth, np.float32(0))
-    noisy = depth + noise.depth * measured**2 * random.standard_normal(depth.shape, np.float32)
+    noisy: DepthImage = depth + noise.depth * measured**2 * random.standard_normal(
+        depth.shape, np.float32
+    )
     edges = np.zeros(depth.shape, bool)
     edges[1:] = np.abs(np.diff(measured, axis=0)) > EDGE_STEP
     edges[:, 1:] |= np.abs(np.diff(measured, axis=1)) > EDGE_STEP

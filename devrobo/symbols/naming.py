@@ -43,8 +43,8 @@ def give_name(theory: Theory, symbol: str, name: str) -> GivenName:
         )
     if TAKEN.fullmatch(name) or (name in known and name != symbol):
         raise BadInputError(f"The name {name!r} is taken, or may come to be. Choose another.")
-    behaviour, exemplar = known[symbol]
-    return GivenName(name=name, behaviour=behaviour, exemplar=exemplar)
+    whose, exemplar = known[symbol]
+    return GivenName(name=name, behaviour=whose, exemplar=exemplar)
 
 
 def apply_names(theory: Theory, names: Sequence[GivenName]) -> None:

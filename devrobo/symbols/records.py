@@ -14,7 +14,7 @@ Meaning = Literal["on", "inside", "off"]
 
 SIZES = ("length", "width", "height")
 INSIDE = 0.75  # A ball that is seated in a cup's mouth sinks less.
-STACK_UNITS = {"sunk": 0.25, "strayed": 0.25}
+STACK_UNITS = {"sunk": 0.25, "proud": 0.25, "strayed": 0.25}
 
 
 def features_of(seen: SeenObject) -> dict[str, float]:
@@ -64,10 +64,14 @@ class Interaction:
 
 
 def stack_effects(top: Features, base: Features, effects: Mapping[str, float]) -> dict[str, float]:
-    """Free of the objects' sizes: `sunk` is 0 for one that lies on top, and 1 for one within."""
+    """Free of the objects' sizes: `sunk` is 0 for one that lies on top, and 1 for one within.
+
+    `proud` is the rest. Small values are told apart best, and both ends of that scale matter.
+    """
     strayed = float(effects["strayed"] > 0.5)
     sunk = (top["height"] - effects["rise"]) / min(top["height"], base["height"])
-    return {"sunk": 0.0 if strayed else min(max(sunk, 0.0), 1.0), "strayed": strayed}
+    sunk = 0.0 if strayed else min(max(sunk, 0.0), 1.0)
+    return {"sunk": sunk, "proud": 1 - sunk, "strayed": strayed}
 
 
 def meaning_of(effects: Mapping[str, float]) -> Meaning:

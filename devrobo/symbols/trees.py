@@ -69,12 +69,16 @@ def _grow(
         return leaf
     # A threshold costs what it takes to name: little in a wide gap, and nothing for a yes or no.
     with np.errstate(divide="ignore", invalid="ignore"):
-        costs = np.where(gaps > 0, np.log(np.ptp(values, axis=0) / gaps), np.inf) + log(len(names))
+        costs = np.where(gaps > 0, np.log(np.ptp(values, axis=0) / gaps), np.inf) + log(
+            gaps.any(axis=0).sum()
+        )
     scores = _evidence(below) + _evidence(counts - below) - costs
     row, column = np.unravel_index(scores.argmax(), scores.shape)
     threshold = float(values[row : row + 2, column].mean())
 
-    evidence, rules = -float(costs[row, column]), list[Rule]()
+    # Other splits that explain nearly as much add to the case for splitting at all.
+    evidence = float(np.log(np.exp(scores - scores.max()).sum()) - costs[row, column])
+    rules = list[Rule]()
     for above in (True, False):
         side = (inputs[:, column] > threshold) == above
         test = Test(input=names[column], threshold=threshold, above=above)
