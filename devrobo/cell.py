@@ -9,6 +9,7 @@ from devrobo.display import require_display
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.location import default_folder
 from devrobo.memory.writer import MemoryWriter
+from devrobo.robot.clearance import Clearance
 from devrobo.robot.gazebo_world import read_world
 from devrobo.robot.rig import DEFAULT_RIG, Rig
 from devrobo.skills.scenario import Scenario
@@ -55,7 +56,15 @@ class Cell:
     @cached_property
     def rig(self) -> Rig:
         """The rig file, read and checked."""
-        return Rig.load(self.rig_name, self.description)
+        rig = Rig.load(self.rig_name, self.description)
+        if boxes := {*rig.fixtures, *rig.keep_out}:
+            for pair in Clearance(rig).contacts(rig.home):
+                if boxes.intersection(pair):
+                    raise BadInputError(
+                        f"Mend the rig file {find_config('rig', self.rig_name)}: with the arms at "
+                        f"home, {pair[0]} and {pair[1]} overlap. Move the home or the box."
+                    )
+        return rig
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -39,6 +39,7 @@ def doctor(
     findings = examine(cell.rig, observe(cell.rig, cell.backend, namespace, network))
     sound = all(finding.level != "error" for finding in findings)
     if running:
+        findings += _outdated(running)
         findings.append(_compliance(running, push and sound, namespace, network))
         sound = sound and findings[-1].level != "error"
     lines = [f"{each.level:<8}{each.subject}: {each.message}" for each in findings]
@@ -59,6 +60,20 @@ def _ask_executor(namespace: str, network: bool) -> "Status":
             f"No executor is ready in {namespace}. To check the drivers alone, give --rig, "
             "without --push."
         ) from None
+
+
+def _outdated(running: "Status") -> list["Finding"]:
+    from devrobo.memory.writer import LOCK_FILE
+    from devrobo.robot.checkup import Finding
+
+    lock = running.memory / LOCK_FILE  # The executor wrote it as it started.
+    if (
+        not (lock.is_file() and running.rig.is_file())
+        or running.rig.stat().st_mtime <= lock.stat().st_mtime
+    ):
+        return []
+    message = f"{running.rig} has changed, and the nodes still use what it was. Restart them."
+    return [Finding("warning", "rig file", message)]
 
 
 def _compliance(running: "Status", push: bool, namespace: str, network: bool) -> "Finding":

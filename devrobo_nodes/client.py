@@ -21,7 +21,7 @@ from rclpy.action import ActionClient
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, String
 from std_srvs.srv import Trigger
 
 from devrobo.errors import DevroboError, ErrorCode, error_for
@@ -40,6 +40,7 @@ ANSWER_SECONDS = 20.0
 REPEAT_SECONDS = 5.5  # Longer than a stop or a placement takes.
 SILENCE_SECONDS = 8.0
 POLL_SECONDS = 0.02
+HALT_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Client:
         self._node.create_subscription(
             Prompt, names.PROMPT, partial(setattr, self, "prompt"), LATCHED
         )
+        self._halts = self._node.create_publisher(String, names.HALT, 1)
         self._rewards = self._node.create_publisher(Bool, names.REWARD, 1)
 
     def __enter__(self) -> Self:
@@ -152,7 +154,20 @@ class Client:
 
     def stop(self) -> str:
         """Stop the arms and end any goal. Returns once they are still."""
-        return self._trigger(names.STOP, ErrorCode.CONTROLLER_FAULT)
+        # The executor is told directly too, in case the watchdog has hung.
+        halt = partial(self._halts.publish, String(data=names.STOPPED_ON_REQUEST))
+        halt()
+        repeating = self._node.create_timer(HALT_SECONDS, halt)
+        try:
+            return self._trigger(names.STOP, ErrorCode.CONTROLLER_FAULT)
+        except DevroboError as error:
+            if error.code is not ErrorCode.PEER_LOST:
+                raise
+            raise DevroboError(
+                error.code, f"{error} If arms move, use the emergency stop."
+            ) from None
+        finally:
+            self._node.destroy_timer(repeating)
 
     def arm(self, speed: float = 0) -> str:
         """Allow motion, at a share of full speed or by default at the rig's reduced one."""

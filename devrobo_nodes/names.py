@@ -42,6 +42,8 @@ PROMPT = "prompt"
 REWARD = "reward"
 DIAGNOSTICS = "/diagnostics"
 
+STOPPED_ON_REQUEST = "The arms were stopped on request."
+
 SIMULATED = "sim"
 
 

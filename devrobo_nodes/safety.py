@@ -17,7 +17,8 @@ from devrobo_nodes.ros_robot import RosRobot
 from devrobo_nodes.streams import newest
 
 CHECK_SECONDS = 0.1
-WATCHDOG_SILENCE = 6.0  # Longer than the watchdog may be busy with a stop.
+WATCHDOG_SILENCE = 1.0
+SIMULATED_SILENCE = 6.0  # A simulation shares its machine, and a false alarm is the worse harm.
 
 
 class Safety:
@@ -57,9 +58,10 @@ class Safety:
             self._trip(fault)
 
     def _watchdog_fault(self) -> DevroboError | None:
-        if time.monotonic() - self._watchdog_heard < WATCHDOG_SILENCE:
+        silence = WATCHDOG_SILENCE if self._interlock.is_real else SIMULATED_SILENCE
+        if time.monotonic() - self._watchdog_heard < max(silence, self._robot.patience):
             return None
-        reason = "The watchdog is silent, and the arms do not move without it. Start it again."
+        reason = "The watchdog is silent, and the arms do not move without it. Restart the nodes."
         return DevroboError(ErrorCode.PEER_LOST, reason)
 
     def _hear(self, _: Heartbeat) -> None:

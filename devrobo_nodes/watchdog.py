@@ -53,8 +53,8 @@ class Watchdog(DevroboNode):
             for controller in {arm.controller for arm in rig.arms.values()}
         }
         self._halt = self.create_publisher(String, names.HALT, 10)
-        alive = self.create_publisher(Heartbeat, names.WATCHDOG_HEARTBEAT, newest())
-        self.every(0.25, lambda: alive.publish(Heartbeat()))
+        self._alive = self.create_publisher(Heartbeat, names.WATCHDOG_HEARTBEAT, newest())
+        self.every(0.25, lambda: self._alive.publish(Heartbeat()))
         self.create_service(Trigger, names.STOP, self._stop)
 
     def run(self) -> None:
@@ -89,7 +89,7 @@ class Watchdog(DevroboNode):
             self.health = DiagnosticStatus.OK, "Ready"
 
     def _stop(self, _: Trigger.Request, reply: Trigger.Response) -> Trigger.Response:
-        reply.success = self._hold_arms("The arms were stopped on request.")
+        reply.success = self._hold_arms(names.STOPPED_ON_REQUEST)
         reply.message = (
             "The arms are holding still."
             if reply.success
@@ -104,6 +104,7 @@ class Watchdog(DevroboNode):
         holding = before = self._sample()
         while time.monotonic() < deadline:
             self._send_hold(holding)
+            self._alive.publish(Heartbeat())
             if self._is_guarded(before):  # Also a goal that began after the first call to halt.
                 self._halt.publish(String(data=reason))
             time.sleep(POLL_SECONDS)

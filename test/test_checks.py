@@ -172,3 +172,47 @@ def test_the_tools_weight_is_taken_off_whichever_way_the_hand_points(tmp_path):
 def test_a_fixture_may_not_take_a_links_name(tmp_path):
     with pytest.raises(BadInputError, match="'table' names 2 links"):
         Rig.load(rig_file(tmp_path, {"keep_out": {"table": ZONE}}))
+
+
+def test_a_press_may_not_reach_into_a_keep_out_zone_should_it_miss(arms):
+    beside = arms.pose("right").shifted([0.03, -0.07, -0.05])
+    arms.move({"right": beside})
+    assert "press into the keep-out zone" in refusal(
+        arms, arms.move, {"right": beside.pressing([0, -58, 0])}
+    )
+
+
+def test_a_touch_may_set_a_held_object_down_but_not_drive_it_into_the_other_hand(arms):
+    pose = arms.pose("right")
+    arms.carry("right", pose.position + np.array([0, 0.07, -0.03]), [0.16, 0.2, 0.1])
+    assert "left_" in refusal(arms, arms.touch, {"right": pose.shifted([0, 0.18, 0.02])}, 5)
+    assert not arms.touch({"right": pose.shifted([0, 0, -0.07])}, 5)
+
+
+def test_arms_that_are_not_shown_compliant_neither_touch_nor_press(arms):
+    arms.guard.may_touch = False
+    pose = arms.pose("right").shifted([0, 0, 0.02])
+    for contact in (
+        lambda: arms.touch({"right": pose}, 5),
+        lambda: arms.move({"right": pose.pressing([0, 0, 5])}),
+    ):
+        with pytest.raises(DevroboError, match="doctor --push"):
+            contact()
+    arms.move({"right": pose})
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"keep_out": {"far": ZONE | {"position": [1100, 0, 1000]}}}, "keep_out.far: .* metres"),
+        ({"fixtures": {"wall": WALL | {"rpy": [0, 0, 90]}}}, "rpy is in radians"),
+        ({"keep_out": {"here": ZONE | {"position": [0.44, 0.2, 0.2]}}}, "at home, .*here"),
+        ({"arms": {"right": {"hand": {"frame": "left_sdh_palm_link"}}}}, "does not carry"),
+        ({"arms": {"right": {"wrench": "left_wrench_broadcaster/wrench"}}}, "another arm's too"),
+        ({"limits": {"tracking_error": 11}}, "limits.tracking_error"),
+        ({"limits": {"force": 6000}}, "limits.force"),
+    ],
+)
+def test_a_rig_file_that_would_protect_nothing_is_refused(tmp_path, changes, expected):
+    with pytest.raises(BadInputError, match=expected):
+        _ = Cell(rig_name=rig_file(tmp_path, changes)).rig

@@ -135,7 +135,9 @@ def test_a_real_rig_makes_contact_only_if_a_person_has_undone_every_stop_and_fau
         else:
             interlock.note(event, "Why.")
         needed.discard(event)
-        needed |= {"clear"} if event in (ErrorCode.STOPPED, ErrorCode.EXCESS_FORCE) else set()
+        needed |= (
+            {"clear", "arm"} if event in (ErrorCode.STOPPED, ErrorCode.EXCESS_FORCE) else set()
+        )
         if event in (ErrorCode.SENSOR_FAULT, ErrorCode.CONTROLLER_FAULT):
             needed |= {"arm", "show"}
     if needed:

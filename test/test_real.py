@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import WrenchStamped
 from graphs import attached, devrobo, devrobo_json, running, wait_until
 from parcels import SKILL, scenario_file
@@ -101,6 +102,8 @@ def test_a_stop_is_latched_until_it_is_cleared(ready):
     with pytest.raises(DevroboError, match="devrobo clear"):
         ready.client.arm()
     assert "stopped on request" in devrobo("clear", "--namespace", ready.graph.namespace).stdout
+    assert ready.client.do("rest").code is ErrorCode.DISARMED
+    ready.client.arm()
     assert ready.client.do("rest").success
 
 
@@ -116,10 +119,20 @@ def test_the_arms_hold_still_while_a_person_is_asked_in(ready):
     devrobo_json("confirm", "--namespace", ready.graph.namespace)
     wait_until(lambda: ready.client.status().prompt not in ("", first))
 
-    ready.client.stop()
-    assert (playing.result(60).code, playing.result().robot_actions) == (ErrorCode.STOPPED, 1)
-    ready.client.clear_stop()
+    ready.client.call(CancelGoal, "play/_action/cancel_goal")
+    assert (playing.result(60).code, playing.result().robot_actions) == (ErrorCode.CANCELLED, 1)
     assert "has not confirmed" in ready.client.do("rest").message
+
+
+def test_a_stop_reaches_the_executor_though_the_watchdog_has_hung(ready):
+    watchdog = ready.nodes.processes["watchdog"].pid
+    os.kill(watchdog, signal.SIGSTOP)
+    try:
+        stopping = in_background(ready, Client.stop)
+        wait_until(lambda: ready.client.status().latched)
+    finally:
+        os.kill(watchdog, signal.SIGCONT)
+    assert stopping.result(60) == "The arms are holding still."
 
 
 def test_a_driver_that_falls_silent_between_goals_disarms(ready):

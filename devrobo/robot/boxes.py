@@ -1,12 +1,15 @@
 """The boxes by which a rig file describes fixtures and keep-out zones."""
 
+from math import pi
+from typing import Self
 from xml.etree.ElementTree import Element, SubElement
 
-from pydantic import PositiveFloat
+from pydantic import PositiveFloat, model_validator
 
 from devrobo.config import Section, Vector
 
 GREY = "0.55 0.57 0.6 1"
+FARTHEST = 20  # A zone that is given in millimetres would protect nothing.
 
 
 class Box(Section):
@@ -15,6 +18,14 @@ class Box(Section):
     size: tuple[PositiveFloat, PositiveFloat, PositiveFloat]
     position: Vector
     rpy: Vector = (0, 0, 0)
+
+    @model_validator(mode="after")
+    def _check_units(self) -> Self:
+        if max(map(abs, self.size + self.position)) > FARTHEST:
+            raise ValueError(f"size and position are in metres, and at most {FARTHEST}")
+        if max(map(abs, self.rpy)) > 2 * pi:
+            raise ValueError("rpy is in radians")
+        return self
 
     def add_to(self, robot: Element, name: str) -> None:
         """Fix it to a URDF's world, as a solid link."""

@@ -57,6 +57,7 @@ class Clearance:
         self._data = mujoco.MjData(model)
         self._place = poser(self._data, rig.joints)
         self._zones = {model.body(name).id for name in rig.keep_out}
+        self._solids = set(np.flatnonzero(model.body_weldid == 0).tolist()) - self._zones
         self._boxes = {model.body(_held_by(name)).id for name in rig.arms}
         self._parts = {link: {model.body(link).id} for link in rig.model.links}
         self._parts |= {name: self._subtree(arm.hand.frame) for name, arm in rig.arms.items()}
@@ -84,7 +85,7 @@ class Clearance:
 
         Args:
             onto: For a motion that contact ends: the links, and the hands by their arms' names,
-                that a hand may meet. What is held may then meet all but a keep-out zone.
+                that a hand may meet. What is held may then be set down on the table or a fixture.
         """
         for name in onto or ():
             if name not in self._parts:
@@ -97,13 +98,30 @@ class Clearance:
                 is_zone, is_held = self._zones.intersection(pair), self._boxes.intersection(pair)
                 slack = HELD_SLACK if is_held and not is_zone else CONTACT_SLACK
                 meant = any(a in self._hands and b in touchable for a, b in (pair, pair[::-1]))
-                meant |= onto is not None and bool(is_held) and not is_zone
+                meant |= onto is not None and bool(is_held and self._solids.intersection(pair))
                 if depth > touching.get(pair, 0) + slack and not meant:
                     ids = sorted(pair, key=lambda body: bool(self._model.body_weldid[body]))
                     still, moving = (self._model.body(body).name for body in ids)
                     zone = "the keep-out zone " * bool(is_zone)
                     return f"{moving} into {zone}{still}"
         return None
+
+    def trespass(self, path: Array) -> str | None:
+        """The keep-out zone that a path would go into, or deeper into, whatever else it meets."""
+        depths = self._along(path) if self._zones else iter([Depths()])
+        inside = next(depths)
+        for overlaps in depths:
+            for pair, depth in overlaps.items():
+                if depth > inside.get(pair, 0) + CONTACT_SLACK:
+                    for zone in self._zones.intersection(pair):
+                        return str(self._model.body(zone).name)
+        return None
+
+    def contacts(self, positions: Array) -> list[tuple[str, str]]:
+        """The pairs of links that overlap in a posture."""
+        [overlaps] = self._along(positions[None])
+        pairs = [pair for pair, depth in overlaps.items() if depth > CONTACT_SLACK]
+        return [(self._model.body(a).name, self._model.body(b).name) for a, b in pairs]
 
     def permits(self, start: Array, end: Array) -> bool:
         """Whether a step too small for `obstruction` to notice takes nothing deeper in."""

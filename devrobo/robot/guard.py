@@ -12,6 +12,7 @@ from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.checks import check_setpoints, check_start, unsafe
 from devrobo.robot.clearance import Clearance
 from devrobo.robot.commander import Commander
+from devrobo.robot.interlock import unchecked
 from devrobo.robot.protocol import STILL_SECONDS, Reading, Robot
 from devrobo.robot.rig import Rig
 from devrobo.robot.trace import Felt
@@ -47,6 +48,7 @@ class Guard:
         reading: The last sound reading, without the tools' weight.
         reported: That reading's wrenches as the drivers gave them.
         speed_share: The share of full speed that no motion may exceed.
+        may_touch: Whether a motion may press, or end by contact.
         watchers: Told of each reading in a motion. They must be quick, and raise to stop it.
     """
 
@@ -58,7 +60,7 @@ class Guard:
         self._is_arm = rig.is_arm_joint.astype(float)
         self._corrections = corrections(rig)
         self.clearance = Clearance(rig)
-        self.speed_share = 1.0
+        self.speed_share, self.may_touch = 1.0, True
         self.watchers: list[Callable[[Felt], None]] = []
         self.bias = np.zeros((len(rig.arms), 6))
         self.reading = self.look()
@@ -103,6 +105,11 @@ class Guard:
         path = trajectory.positions if path is None else path
         if obstruction := self.clearance.obstruction(path, onto if until else None):
             raise unsafe(f"drive {obstruction}", "Check the behaviour against the rig file.")
+        # A press that meets nothing goes all the way to its setpoints.
+        if zone := self.clearance.trespass(trajectory.positions):
+            raise unsafe(f"press into the keep-out zone {zone}", "Press less, or further from it.")
+        if not self.may_touch and (until or not np.allclose(path[-1], planned[-1])):
+            raise unchecked()
         commander, met = self._commander, False
         with self._robot.moving() as start:
             self._accept(start)

@@ -42,6 +42,7 @@ class Interlock:
         """Take in why a goal ended, or what went wrong between goals."""
         if self.is_real and code in LATCHING:
             self.latched = self.latched or message
+            self.disarm("they were stopped, and someone may have gone to them")
         if self.is_real and code in DRIVER_FAULTS:
             self.compliant = False  # A driver that restarts may come back in another mode.
             self.disarm(message)
@@ -56,11 +57,7 @@ class Interlock:
                 "run `devrobo arm`.",
             )
         if contact and not self.compliant:
-            raise DevroboError(
-                ErrorCode.UNCHECKED,
-                "The arms have not been shown to be compliant and to report measured positions, "
-                "so they may touch nothing. Run `devrobo doctor --push`.",
-            )
+            raise unchecked()
         return self.speed
 
     def _refuse_if_latched(self) -> None:
@@ -69,6 +66,15 @@ class Interlock:
                 ErrorCode.FAULTED,
                 f"A stop is latched: {self.latched} Check the cell, then run `devrobo clear`.",
             )
+
+
+def unchecked() -> DevroboError:
+    """The error for contact with arms that may be stiff."""
+    return DevroboError(
+        ErrorCode.UNCHECKED,
+        "The arms have not been shown to be compliant and to report measured positions, so they "
+        "may touch nothing. Run `devrobo doctor --push`.",
+    )
 
 
 def require_share(speed: float) -> None:

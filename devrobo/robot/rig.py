@@ -90,11 +90,11 @@ class Arm(JointGroup):
 class Limits(Section):
     """What no motion may exceed."""
 
-    force: PositiveFloat
-    torque: PositiveFloat
+    force: float = Field(gt=0, le=500)
+    torque: float = Field(gt=0, le=100)
     joint_speed: float = Field(gt=0, le=1)
-    tracking_error: PositiveFloat
-    reduced_speed: float = Field(0.25, gt=0, le=1)
+    tracking_error: float = Field(gt=0, le=1)
+    reduced_speed: float = Field(0.25, ge=0.01, le=1)
 
 
 class Rig(Section):
@@ -248,10 +248,24 @@ class Rig(Section):
             for link in (arm.hand.frame, *(tip for tips in arm.hand.tips.values() for tip in tips)):
                 if link not in self.model.links:
                     raise UnknownNameError("link", link, self.model.links)
+            if sum(other.wrench == arm.wrench for other in self.arms.values()) > 1:
+                raise ValueError(f"arms.{name}.wrench is another arm's too, so one would go unfelt")
+            self._check_chain(name, arm)
             self._check_range(f"arms.{name}.home", arm.joints, arm.home)
             for posture, row in arm.hand.postures.items():
                 self._check_range(f"arms.{name}.hand.postures.{posture}", arm.hand.joints, row)
         return self
+
+    def _check_chain(self, name: str, arm: Arm) -> None:
+        """Links that are copied from the other arm would aim and guard the wrong hand."""
+        robot = ElementTree.fromstring(self.model.urdf)
+        for link in (arm.hand.frame, *(tip for tips in arm.hand.tips.values() for tip in tips)):
+            carrier, above = link, set()
+            while (joint := robot.find(f"joint/child[@link='{carrier}']/..")) is not None:
+                above.add(joint.get("name"))
+                [carrier] = (parent.attrib["link"] for parent in joint.iter("parent"))
+            if not above.issuperset(arm.joints):
+                raise ValueError(f"arms.{name}.hand names {link}, which that arm does not carry")
 
     def _check_range(self, key: str, joints: list[str], positions: list[float]) -> None:
         for joint, position in zip(joints, positions, strict=True):

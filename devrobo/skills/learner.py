@@ -154,6 +154,7 @@ class Learner:
         """Begin a goal that moves them, if the interlock permits, and see what has been taught."""
         require_share(speed)
         self._arms.guard.speed_share = speed * self._interlock.permit(contact)
+        self._arms.guard.may_touch = self._interlock.compliant
         self.refresh()
         self._arms.take_over()
 
