@@ -19,6 +19,7 @@ from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.resources import share_directory
 
 MAX_FILE_BYTES = 1_000_000
+MERGE_TAG = "tag:yaml.org,2002:merge"
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w -]*$", max_length=60)]
 RosName = Annotated[str, StringConstraints(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")]
@@ -79,6 +80,8 @@ class _UniqueKeyLoader(yaml.SafeLoader):
             if str(key.value) in seen:
                 raise yaml.MarkedYAMLError(None, None, f"{key.value!r} is repeated", key.start_mark)
             seen.add(str(key.value))
+            if key.tag != MERGE_TAG and isinstance(key, yaml.ScalarNode):
+                key.tag = self.DEFAULT_SCALAR_TAG  # A state may well be called `on`, or `1`.
         return super().construct_mapping(node, deep)
 
 

@@ -19,7 +19,7 @@ def forget(
         list[int] | None, typer.Option(min=1, help="All actions of one episode.")
     ] = None,
     last_run: Annotated[bool, typer.Option("--last-run", help="The last episode.")] = False,
-    last_reward: Annotated[bool, typer.Option("--last-reward", help="The last attempt.")] = False,
+    last_reward: Annotated[bool, typer.Option("--last-reward", help="The last verdict.")] = False,
     memory: options.StoredMemory = None,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
     network: options.Network = False,
@@ -27,7 +27,6 @@ def forget(
 ) -> None:
     """Retract experience. It stays on record, and nothing is learned from it."""
     from devrobo.memory.reader import MemoryReader
-    from devrobo.memory.records import Kind
 
     actions, episodes = list(action or ()), list(episode or ())
     if not (actions or episodes or last_run or last_reward):
@@ -38,7 +37,8 @@ def forget(
     folder, running = find_memory(memory, namespace, network)
     with MemoryReader(folder) as reader:
         episodes += [last.episode for last in reader.latest(last_run)]
-        actions += [last.id for last in reader.latest(last_reward, Kind.ATTEMPT)]
+        rewarded = reader.latest(last_reward, judged=True)
+    actions += [last.id for last in rewarded]
     if not (actions or episodes):
         raise BadInputError(f"The memory in {folder} has nothing of that kind yet.")
     if running:
@@ -50,7 +50,10 @@ def forget(
             message = client.call(Forget, names.FORGET, actions=actions, episodes=episodes).message
     else:
         message = _forget_here(folder, actions, episodes)
-    print_done(as_json, message)
+    which = "".join(
+        f"The last verdict was action {a.id}, {a.name} ({a.purpose}). " for a in rewarded
+    )
+    print_done(as_json, which + message)
 
 
 def _forget_here(folder: Path, actions: list[int], episodes: list[int]) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -159,6 +160,39 @@ def test_a_person_rewards_at_the_terminal(tmp_path, monkeypatch, typed, verdict)
         assert robot.learner.perform(SKILL).success == verdict
 
 
+MISBEHAVING = """
+from devrobo.errors import DevroboError, ErrorCode
+
+def give_up(arms, **options):
+    raise DevroboError(ErrorCode.FAILED, "It is jammed.")
+
+def explain(arms):
+    return False, "not docked"
+"""
+
+
+def test_what_users_functions_get_wrong_is_never_taken_for_success(tmp_path):
+    (tmp_path / "misbehaving.py").write_text(MISBEHAVING)
+    feeding = {"feed": {"function": "misbehaving:give_up"}}
+    prepare = {state: {"run": ["feed"]} for state in ("in_lane", "too_near")}
+    changes = judged_by(function="misbehaving:explain") | {
+        "unattended": {"behaviours": feeding, "prepare": prepare}
+    }
+    with parcel_robot(tmp_path, changes) as robot:
+        ending = robot.learner.play(SKILL, unattended=True)
+        assert (ending.code, robot.memory.count(Purpose.SAMPLE)) == (ErrorCode.FAILED, 0)
+        assert "It is jammed" in ending.message
+        assert "must return a bool" in robot.learner.perform(SKILL).message
+        ending = robot.learner.perform("tap", object="nonsense")
+        assert (ending.code, ending.robot_actions) == (ErrorCode.OBJECT_NOT_FOUND, 0)
+
+
+def test_a_state_may_be_named_as_yaml_names_a_bool(tmp_path):
+    path = Path(scenario_file(tmp_path))
+    path.write_text(path.read_text().replace("in_lane:", "on:"))
+    assert list(Cell(scenario_name=str(path)).scenario.states) == ["on", "too_near"]
+
+
 def test_a_lone_process_refuses_to_call_other_nodes(tmp_path):
     with parcel_robot(tmp_path, judged_by(service="is_docked")) as robot:
         assert "run it on nodes" in robot.learner.perform(SKILL).message
@@ -177,6 +211,7 @@ def test_a_lone_process_refuses_to_call_other_nodes(tmp_path):
         ({"sensing": {"tap": {"follow": "pose"}}}, "sensing.tap: follow goes with motion"),
         (judged_by(sensor="right.fz", above=1), "success.sensor: Unknown .* Known: left.force_x"),
         (judged_by(sensor="right.z"), "success: a sensor needs a threshold"),
+        ({"behaviours": {"own": {"motion": "parcel_moves.py"}}}, r"must end in \.json"),
         (judged_by(reward="robot"), "success.reward: .*'person'"),
         ({"unattended": {"reset": ["sweep"]}}, "unattended.reset: Unknown behaviour 'sweep'"),
         ({"unattended": {"prepare": {"in_lane": {"run": [], "after": "in_lane"}}}}, "circle"),

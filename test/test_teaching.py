@@ -194,12 +194,39 @@ def test_a_bag_of_one_arm_is_taught_from_the_command_line(rig, tmp_path):
 def test_a_gripper_that_stalled_in_a_bag_is_told_to_close(tmp_path):
     rig = Rig.load("iiwa14")
     hand = rig.arm("right").hand
-    gaps = np.interp(np.arange(200), [40, 60, 120, 140], [0.034, 0.02, 0.02, 0.034])
+    [opened], shut = hand.posture("open"), max(hand.posture("push") + hand.posture("pinch"))
+    gaps = np.interp(np.arange(200), [40, 60, 120, 140], [opened, 0.02, 0.02, opened])
 
     motion = motion_from_bag(rig, write_bag(tmp_path / "bag", hand.joints, gaps[:, None]))
 
     told = [stretch.positions[-1][rig.span(hand)][0] for stretch in motion.stretches]
-    assert told == pytest.approx([0.034, 0.012, 0.012, 0.034, 0.034], abs=1e-4)
+    assert told == pytest.approx([opened, shut, shut, opened, opened], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("shares", "expected"), [([0, 0.7, 0.7, 0.68], 0.98), ([0, 0, 0, 0.03], 0.03)]
+)
+def test_a_slip_or_a_twitch_of_the_fingers_in_a_bag_is_no_full_stroke(
+    rig, tmp_path, shares, expected
+):
+    hand = rig.arm("right").hand
+    opened, stroke = (
+        np.array(hand.posture("open")),
+        np.subtract(hand.posture("pinch"), hand.posture("open")),
+    )
+    rows = opened + np.outer(np.interp(np.arange(200), [40, 60, 120, 124], shares), stroke)
+
+    motion = motion_from_bag(rig, write_bag(tmp_path / "bag", hand.joints, rows))
+
+    told = np.array(motion.stretches[-1].positions[-1])[rig.span(hand)]
+    assert (told - opened) @ stroke / (stroke @ stroke) == pytest.approx(expected, abs=0.015)
+
+
+def test_a_glitch_in_a_bag_is_refused(rig, tmp_path):
+    rows = np.tile(rig.arm("left").home, (100, 1))
+    rows[50:53] = 0
+    with pytest.raises(BadInputError, match=r"jumps after 0\.98 s"):
+        motion_from_bag(rig, write_bag(tmp_path / "bag", rig.arm("left").joints, rows))
 
 
 @pytest.mark.parametrize(

@@ -60,10 +60,11 @@ class MemoryReader:
         query = f"SELECT {_COLUMNS} FROM actions WHERE id > :after {chosen} ORDER BY id"
         return [_action(*row) for row in self._rows(query, {"after": after, "purpose": purpose})]
 
-    def latest(self, count: int, kind: Kind | None = None) -> list[Action]:
-        """The last few actions, perhaps of one kind, in order."""
-        query = f"SELECT {_COLUMNS} FROM actions WHERE kind = coalesce(?, kind) ORDER BY id DESC"
-        return [_action(*row) for row in self._rows(f"{query} LIMIT ?", [kind, count])][::-1]
+    def latest(self, count: int, judged: bool = False) -> list[Action]:
+        """The last few actions, or the last few attempts that have a verdict, in order."""
+        chosen = f"WHERE kind = '{Kind.ATTEMPT}' AND success IS NOT NULL" * judged
+        query = f"SELECT {_COLUMNS} FROM actions {chosen} ORDER BY id DESC LIMIT ?"
+        return [_action(*row) for row in self._rows(query, [count])][::-1]
 
     def count(self, purpose: Purpose) -> int:
         """How many robot actions were begun for a purpose, failed ones included."""

@@ -72,8 +72,10 @@ class Actor:
         if behaviour in self.means.scenario.skills:
             self._nest(behaviour)
             return
-        with self.action(Kind.RUN, behaviour), self._may_give_up():
-            self.means.scenario.behaviour(behaviour)(self.means.arms, self.means.outside)
+        with self.action(Kind.RUN, behaviour) as outcome:
+            with self._may_give_up():
+                self.means.scenario.behaviour(behaviour)(self.means.arms, self.means.outside)
+            outcome.success = False if self.complaint else None
         self.means.park()
 
     def attempt(self) -> bool:

@@ -40,10 +40,16 @@ class Behaviour(FunctionCall):
     @property
     def version(self) -> str:
         """Changes when what was learned of it no longer holds."""
-        return self._version(self.motion, self.action and [self.action.type, self.action.goal])
+        return self._version(
+            self.motion, self.follow, self.action and [self.action.type, self.action.goal]
+        )
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
         self._require_one_of("function", "motion", "action")
         self._allow_only_with("motion", "follow")
+        if self.motion and self.motion.suffix.lower() != ".json":
+            raise ValueError(
+                f"teaching overwrites motion, so it must end in .json: {self.motion.name}"
+            )
         return self

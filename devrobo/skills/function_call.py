@@ -43,8 +43,12 @@ class FunctionCall(Section):
             raise BadInputError(f"In {self.function.__name__}(): {error}", error.code) from error
 
     def _version(self, *others: object) -> str:
-        """Changes with the arguments and the revision, and not when the function merely moves."""
-        parts = [self.arguments, self.revision, *([] if self.function else others)]
+        """Changes with the name, arguments and revision; not if the function changes module."""
+        parts = [
+            self.arguments,
+            self.revision,
+            *([self.function.__name__] if self.function else others),
+        ]
         content = json.dumps(parts, sort_keys=True, default=_content)
         return hashlib.sha256(content.encode()).hexdigest()[:12]
 
@@ -62,6 +66,7 @@ class FunctionCall(Section):
                 ... if each.default is each.empty else each.default,
             )
             for each in parameters[1:]
+            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
         }
         try:
             checked = create_model("Arguments", __base__=Section, **fields)(**self.arguments)

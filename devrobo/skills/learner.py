@@ -123,6 +123,8 @@ class Learner:
             self._arms.wanted_object = object
             with self._arms.watched_by(Timeout(self._arms.guard.reading.time + seconds, seconds)):
                 self.means.park()
+                if object:
+                    self._arms.find()
                 if skill in self._scenario.skills:
                     return self._perform(skill, max(1, max_attempts))
                 return self._run(skill, steps)

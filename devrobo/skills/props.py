@@ -41,6 +41,8 @@ def _known_colour(name: str) -> str:
 Spread = Annotated[tuple[float, float], BeforeValidator(twice)]
 """A number, or two between which each placement draws one."""
 PositiveSpread = Annotated[tuple[PositiveFloat, PositiveFloat], BeforeValidator(twice)]
+Length = Annotated[float, Field(gt=0, le=3)]  # Metres. More is a size given in millimetres.
+Size = Annotated[tuple[Length, Length], BeforeValidator(twice)]
 
 
 def draw(spreads: dict[str, Spread], random: np.random.Generator) -> dict[str, float]:
@@ -58,9 +60,9 @@ class Build(Section):
 
     description: DescriptionFile | None = None
     vary: dict[str, Spread] = Field(default_factory=dict)
-    box: tuple[PositiveSpread, PositiveSpread, PositiveSpread] | None = None
-    cylinder: tuple[PositiveSpread, PositiveSpread] | None = None
-    sphere: PositiveSpread | None = None
+    box: tuple[Size, Size, Size] | None = None
+    cylinder: tuple[Size, Size] | None = None
+    sphere: Size | None = None
     mass: PositiveSpread = (0.2, 0.2)
     friction: PositiveSpread = (0.6, 0.6)
     colour: Annotated[str, AfterValidator(_known_colour)] = "steelblue"

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import model_validator
 
 from devrobo.config import OwnFile, RosName
-from devrobo.errors import DevroboError, ErrorCode
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
 from devrobo.robot.rig import Rig
 from devrobo.robot.trace import Felt, Trace
@@ -56,7 +56,11 @@ class Success(FunctionCall):
             return outside.ask_reward(f"Did {skill} succeed?")
         if self.learned:
             return run is not None and outside.judge_run(self.learned, run) is None
-        return bool(self._call(arms))
+        if not isinstance(verdict := self._call(arms), bool | np.bool_):
+            raise BadInputError(
+                f"The success function of {skill} must return a bool, not {verdict!r}."
+            )
+        return bool(verdict)
 
     @property
     def version(self) -> str:

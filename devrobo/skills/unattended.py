@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Collection
 from graphlib import CycleError, TopologicalSorter
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from devrobo.config import Name, Section
 from devrobo.errors import DevroboError, ErrorCode
-from devrobo.play import World
 from devrobo.skills.behaviour import Behaviour
 
 
@@ -36,7 +35,7 @@ class Unattended(Section):
     """What stands in for the partner.
 
     Attributes:
-        reset: Runs between rollouts, and leaves the perceptual state to `prepare`.
+        reset: Runs between rollouts, and before each recipe that starts from any state.
         behaviours: More of them, for `reset` and `prepare` alone.
     """
 
@@ -58,6 +57,18 @@ def refuse_cycles(key: str, needs: dict[str, list[str]]) -> None:
         raise ValueError(f"{key} goes in a circle: {' needs '.join(error.args[1][::-1])}") from None
 
 
+class Stagehand(Protocol):
+    """Carries out robot actions. `complaint` says why the last one gave up, if it did."""
+
+    complaint: str
+
+    def run(self, behaviour: str) -> None:
+        """Run a behaviour."""
+
+    def attempt(self) -> bool:
+        """Attempt its skill."""
+
+
 class OwnPartner:
     """Implements `Partner` with robot actions, which count like any others.
 
@@ -69,7 +80,7 @@ class OwnPartner:
     def __init__(
         self,
         plan: Unattended,
-        world: Callable[[str], World],
+        world: Callable[[str], Stagehand],
         fresh: Collection[str],
         random: np.random.Generator,
     ) -> None:
@@ -96,6 +107,7 @@ class OwnPartner:
     def _prepare(self, state: str) -> None:
         recipes, self._state = self._recipes(state), None
         for recipe in recipes:
+            self._run([] if recipe.after else self._plan.reset)
             if recipe.until:
                 self._search(recipe.run, recipe.until)
             else:
@@ -126,4 +138,7 @@ class OwnPartner:
 
     def _run(self, behaviours: list[str]) -> None:
         for behaviour in behaviours:
-            self._world("").run(behaviour)
+            (world := self._world("")).run(behaviour)
+            if world.complaint:  # Samples would be taken of a state that is not there.
+                message = f"{behaviour} failed while the scene was prepared. {world.complaint}"
+                raise DevroboError(ErrorCode.FAILED, message)

@@ -17,6 +17,9 @@ TARE_SECONDS = 0.2
 LONGEST_GAP = 0.5
 RANGE_SLACK = 0.05
 SAME_DIRECTION = 0.95
+LEAST_WAY = 0.3  # Of the way to a posture. Fingers that go less far were not sent there.
+TWITCH = 0.1  # Of the widest change between a hand's postures.
+GLITCH_SPEED = 3  # Times a joint's top speed.
 
 
 def motion_from_bag(rig: Rig, path: Path, topic: str | None = None) -> TaughtMotion:
@@ -47,6 +50,7 @@ def motion_from_bag(rig: Rig, path: Path, topic: str | None = None) -> TaughtMot
             f"In {path}, {rig.joints[beyond.argmax()]} goes {beyond.max():.2f} beyond its range. "
             "Positions must be in radians, and from this rig."
         )
+    _refuse_glitches(rig, path, series)
     for correct in corrections(rig) if wrenches.any() else ():
         wrenches = np.array([correct(*row) for row in zip(positions, wrenches, strict=True)])
     wrenches -= wrenches[times < times[0] + TARE_SECONDS].mean(axis=0)
@@ -76,6 +80,18 @@ def _common_times(rig: Rig, path: Path, series: dict[str, tuple[Array, Array]]) 
     return np.arange(first, last, rig.period)
 
 
+def _refuse_glitches(rig: Rig, path: Path, series: dict[str, tuple[Array, Array]]) -> None:
+    for joint in set(rig.joints).intersection(series):
+        clock, positions = series[joint]
+        # Stamps may come in bursts, so no step is taken to be shorter than a usual one.
+        speeds = abs(np.diff(positions)) / np.diff(clock).clip(min=np.ptp(clock) / len(clock))
+        if speeds.max() > GLITCH_SPEED * rig.model.limits[joint].velocity:
+            raise BadInputError(
+                f"In {path}, {joint} jumps after {clock[speeds.argmax()] - clock[0]:.2f} s, faster "
+                "than it can move. Check its driver, and record again."
+            )
+
+
 def _wrench(bag: Bag, name: str, times: Array) -> Array:
     """The bag may have been recorded in any namespace."""
     for topic, kind in bag.topics.items():
@@ -83,6 +99,12 @@ def _wrench(bag: Bag, name: str, times: Array) -> Array:
             clock, rows = bag.wrenches(topic)
             sound = np.isfinite(rows).all(axis=1)  # An estimate is NaN until its first data.
             if sound.any():
+                inside = clock[sound].clip(times[0], times[-1])
+                if (gap := np.diff([times[0], *inside, times[-1]]).max()) > LONGEST_GAP:
+                    raise BadInputError(
+                        f"{topic} in {bag.path} misses {gap:.1f} s of the motion. It must cover "
+                        "the joint states, and be stamped by the same clock."
+                    )
                 return np.column_stack([np.interp(times, clock[sound], c) for c in rows[sound].T])
     return np.zeros((len(times), 6))
 
@@ -94,7 +116,7 @@ def _with_grips(rig: Rig, stretches: list[Stretch]) -> list[Stretch]:
         span, told = rig.span(hand), tables[0][0, rig.span(hand)].copy()
         for table in tables:
             first, last = table[0, span].copy(), table[-1, span].copy()
-            aim = _aim(hand, first, last) if np.ptp(table[:, span], axis=0).max() > 1e-3 else told
+            aim = _aim(hand, told, first, last)
             shares = np.linspace(0, 1, len(table))[:, None]
             table[:, span] += (1 - shares) * (told - first) + shares * (aim - last)
             told = aim
@@ -104,14 +126,13 @@ def _with_grips(rig: Rig, stretches: list[Stretch]) -> list[Stretch]:
     ]
 
 
-def _aim(hand: Hand, first: Array, last: Array) -> Array:
+def _aim(hand: Hand, told: Array, first: Array, last: Array) -> Array:
     """The nearest posture that a hand was heading straight for, or else where it ended."""
-    heading = last - first
-    ahead = [
-        posture
-        for posture in map(np.array, hand.postures.values())
-        if (posture - last) @ heading
-        >= SAME_DIRECTION * np.linalg.norm(posture - last) * np.linalg.norm(heading)
-        or np.allclose(posture, last, atol=2e-3)
-    ]
-    return min(ahead, key=lambda posture: float(np.linalg.norm(posture - last)), default=last)
+    postures, heading = np.array(list(hand.postures.values())), last - first
+    travel = np.linalg.norm(heading)
+    if travel <= TWITCH * np.linalg.norm(postures[:, None] - postures, axis=2).max():
+        return np.asarray(told + heading)  # Any grip is kept.
+    rest = np.linalg.norm(postures - last, axis=1)
+    is_ahead = (postures - last) @ heading >= SAME_DIRECTION * rest * travel
+    fits = (is_ahead & (travel >= LEAST_WAY * (travel + rest))) | (rest < travel / 50)
+    return np.asarray(postures[np.where(fits, rest, np.inf).argmin()] if fits.any() else last)

@@ -1,6 +1,7 @@
 """A taught motion, and its file."""
 
 from itertools import count, pairwise
+from math import hypot
 from pathlib import Path
 from typing import Literal, Self
 
@@ -51,6 +52,11 @@ class TaughtMotion(Section):
         """Its duration at full speed."""
         return sum(stretch.times[-1] for stretch in self.stretches)
 
+    @property
+    def force(self) -> float:
+        """The most that a hand exerts."""
+        return max(hypot(*f) for each in self.stretches for row in each.forces for f in row)
+
     @classmethod
     def load(cls, path: Path, rig: Rig) -> "TaughtMotion":
         """Read one that was taught on this rig."""
@@ -82,6 +88,8 @@ class TaughtMotion(Section):
             raise BadInputError(f"The motion {path} cannot be written: {error.strerror}.") from None
         return (
             f"The motion lasts {self.seconds:.1f} s, and is in {path}."
+            + f" It presses with up to {self.force:.0f} N." * bool(self.force)
+            + " No contact force was recorded." * (not self.force)
             + " It follows the object that it was taught on." * bool(self.anchor)
             + f" The earlier one is now {earlier}." * bool(earlier)
         )

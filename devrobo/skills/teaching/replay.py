@@ -41,7 +41,11 @@ def replay(arms: Arms, motion: TaughtMotion, follow: Following) -> Trace:
         if np.ptp(every[:, arms.rig.span(arm)], axis=0).any()
     ]
     # All of it is planned first, so that a motion that is out of reach never begins.
-    motions = [_plan(arms, stretch, used, shift) for stretch in motion.stretches]
+    try:
+        motions = [_plan(arms, stretch, used, shift) for stretch in motion.stretches]
+    except DevroboError as error:
+        hint = "The motion follows its object there, unless `follow` says otherwise."
+        raise DevroboError(error.code, f"{error} {hint}") from None
     arms.move_joints(motions[0].path[0])
     with arms.recording() as trace:
         for each in motions:

@@ -9,6 +9,7 @@ from devrobo.arrays import Array
 from devrobo.errors import BadInputError
 from devrobo.robot.kinematics import Kinematics
 from devrobo.robot.rig import Rig
+from devrobo.robot.rotations import from_rpy
 from devrobo.robot.sight import SeenObject
 from devrobo.robot.trace import Trace
 from devrobo.skills.teaching.motion import LONGEST_SECONDS, Anchor, Stretch, TaughtMotion
@@ -22,7 +23,7 @@ LEAST_TRAVEL = 0.005  # Of a joint's range.
 SPEED_MARGIN = 0.8
 TOP_ACCELERATION = 4.0  # In top speeds a second.
 LEAST_FORCE = 3.0  # Less is the drag of guiding, and no contact.
-ANCHOR_REACH = 0.1
+ANCHOR_REACH = 0.04  # From a tip, which lies between its fingers, to the object's box.
 
 
 def smooth(rig: Rig, shown: Trace, seen: list[SeenObject]) -> TaughtMotion:
@@ -100,7 +101,7 @@ def _exerted(rig: Rig, kinematics: Kinematics, knots: Array, wrenches: Array) ->
 def _anchor(
     rig: Rig, kinematics: Kinematics, knots: Array, seen: list[SeenObject]
 ) -> Anchor | None:
-    """The object that a moving hand came to first, of those that it came near."""
+    """The object that a moving hand came to first."""
     moving = {
         name: arm for name, arm in rig.arms.items() if np.ptp(knots[:, rig.span(arm)], axis=0).any()
     }
@@ -108,18 +109,18 @@ def _anchor(
         return None
     tips = np.array(
         [
-            [kinematics.pose(knot, name, arm.hand.first_tip)[0] for name, arm in moving.items()]
+            [
+                kinematics.pose(knot, name, tip)[0]
+                for name, arm in moving.items()
+                for tip in arm.hand.tips
+            ]
             for knot in knots
         ]
     )
-    gaps = np.array(
-        [
-            np.linalg.norm(tips - each.position, axis=2).min(axis=1) - np.linalg.norm(each.size) / 2
-            for each in seen
-        ]
-    )
+    outside = [abs((tips - e.position) @ from_rpy([0, 0, e.yaw])) - e.size / 2 for e in seen]
+    gaps = np.linalg.norm(np.clip(outside, 0, None), axis=3).min(axis=2)
     if gaps.min() > ANCHOR_REACH:
         return None
-    moment = (gaps.min(axis=0) <= max(gaps.min(), 0)).argmax()
+    moment = (gaps.min(axis=0) <= ANCHOR_REACH).argmax()
     first = seen[gaps[:, moment].argmin()]
     return Anchor(position=tuple(first.position), yaw=first.yaw, size=tuple(first.size))
