@@ -13,6 +13,7 @@ FOLDER holds `optimal_costs.csv` (domain, problem, optimal_cost), and a folder f
 import csv
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -56,9 +57,8 @@ def scene(theory: symbols.Theory, goal: str, count: int, random: np.random.Gener
 
 def renamed(problem: str, count: int, random: np.random.Generator) -> str:
     """The same scene, with its objects shuffled and under other names."""
-    for old, new in enumerate(random.permutation(count)):
-        problem = problem.replace(f" o{old}", f" thing{new}")
-    return problem
+    order = random.permutation(count)
+    return re.sub(r"\bo(\d+)", lambda found: f"thing{order[int(found[1])]}", problem)
 
 
 def own_seconds(pid: int) -> float:
@@ -108,7 +108,7 @@ def planner_node() -> Iterator[tuple[int, Callable[[str, str, bool], Any]]]:
         yield processes_in(graph.graph.namespace)["planner"], ask
 
 
-def speed(trials: str = "5") -> None:
+def speed(trials: str = "3") -> None:
     """Print mean milliseconds, as wall clock / processor."""
     theory, random = symbols.learn(toy_world.explore(0)), np.random.default_rng(0)
     domain = symbols.write_domain(theory)
@@ -117,21 +117,20 @@ def speed(trials: str = "5") -> None:
     peers = {optimal: OneshotPlanner(name=name) for optimal, name in engines.items()}
     with planner_node() as (node, ask):
         print(f"Start-up: {own_seconds(node):.2f} s of processor time")
-        print(f"Idle for 2 s: {timed(node, partial(time.sleep, 2))[1][1]:.0f} ms of processor time")
+        time.sleep(1)
+        before = own_seconds(node)
+        time.sleep(2)
+        print(f"Idle: {(own_seconds(node) - before) / 2:.1%} of a core")
         first = scene(theory, "tallest", 3, random)
         wall, processor = timed(node, partial(ask, domain, first, True))[1]
         print(f"The first request, which starts the child: {wall:.0f} / {processor:.0f} ms")
         peers[True].solve(PDDLReader().parse_problem_string(domain, first))
-        print("| Goal | Objects | unified-planning | Search | Share | Macro | Share | Applied |")
+        print("| Goal | Objects | unified-planning | Search | Share | Macro | Share |")
         for goal, count in CASES:
             optimal, times = goal == "tallest", defaultdict(list)
             for trial in range(int(trials)):
                 problem = scene(theory, goal, count, random)
-                other = (
-                    renamed(problem, count, random)
-                    if optimal
-                    else scene(theory, goal, count, random)
-                )
+                other = renamed(problem, count, random)
                 # Under a new name the domain has no macros, and must be read afresh.
                 own_domain, problem, other = (
                     text.replace(f"domain {DOMAIN}", f"domain {goal}-{count}-{trial}")
@@ -144,8 +143,9 @@ def speed(trials: str = "5") -> None:
                 times["search"].append(spent)
                 assert theirs.plan and not ours.from_macro
                 ours, spent = timed(node, partial(ask, own_domain, other, optimal))
-                times["macro"] += [spent] * ours.from_macro
-            peer, search, macro = (np.mean(each or [(np.nan,) * 2], 0) for each in times.values())
+                times["macro"].append(spent)
+                assert ours.from_macro
+            peer, search, macro = (np.mean(each, axis=0) for each in times.values())
             cells = [
                 form.format(*pair)
                 for form, pair in zip(
@@ -154,9 +154,7 @@ def speed(trials: str = "5") -> None:
                     strict=True,
                 )
             ]
-            print(
-                "|", " | ".join([goal, str(count), *cells, f"{len(times['macro'])}/{trials}"]), "|"
-            )
+            print("|", " | ".join([goal, str(count), *cells]), "|")
 
 
 def costs(folder: str) -> None:

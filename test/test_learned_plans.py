@@ -13,6 +13,9 @@ from devrobo.planning import Planner, read_domain, read_problem, to_text
 def validated_cost(domain, problem, steps):
     """None if the plan is refused."""
     task = PDDLReader().parse_problem_string(domain, problem)
+    for thing in task.all_objects:  # This validator wants a price even for what cannot happen.
+        for price in "on-cost", "inside-cost":
+            task.set_initial_value(task.fluent(price)(thing, thing), 0)
     plan = PDDLReader().parse_plan_string(task, "\n".join(map(to_text, steps)))
     verdict = SequentialPlanValidator().validate(task, plan)
     if verdict.status is not ValidationResultStatus.VALID:
@@ -23,7 +26,7 @@ def validated_cost(domain, problem, steps):
 
 @pytest.mark.long
 def test_plans_from_search_and_from_macros_are_valid_at_the_cost_that_they_claim():
-    theory, random = symbols.learn(explore(0)), np.random.default_rng(0)
+    theory, random = symbols.learn(explore(0, budget=90)), np.random.default_rng(0)
     domain = symbols.write_domain(theory)
     with Planner() as planner:
         for goal in symbols.GOALS:
