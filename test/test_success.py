@@ -21,7 +21,10 @@ from devrobo_cli import success
 from devrobo_msgs.srv import JudgeRun
 from devrobo_nodes import names
 
-pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="torch is not installed")
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(not find_spec("torch"), reason="torch is missing: see `make test-long`"),
+]
 SEEDS = st.integers(100, 10**6)
 
 
@@ -156,7 +159,6 @@ def test_the_commands_learn_from_a_table_and_match_its_columns_by_name(tmp_path,
     assert (fitted["runs"], judged["agreement"]) == (8, 1)
 
 
-@pytest.mark.long
 def test_the_commands_learn_from_a_memorys_successes(tmp_path, capsys):
     cell, path = Cell(memory=tmp_path / "memory"), tmp_path / "model.safetensors"
     with cell.open_memory() as memory:
@@ -171,7 +173,6 @@ def test_the_commands_learn_from_a_memorys_successes(tmp_path, capsys):
     assert (fitted["runs"], len(judged["runs"]), judged["agreement"]) == (7, 8, 1)
 
 
-@pytest.mark.long
 def test_the_node_judges_runs_and_reads_a_changed_file_anew(model, tmp_path):
     path = tmp_path / "model.safetensors"
     model.save(path)

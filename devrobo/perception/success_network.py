@@ -28,7 +28,7 @@ MISHAP_SHARE = 0.15
 LARGEST_INPUT = 5
 
 
-class StageNetwork(torch.nn.Module):
+class StageNetwork(torch.nn.Module):  # type: ignore[misc]
     """A GRU from the frames so far to a probability for each stage."""
 
     def __init__(self, channels: int, stages: int) -> None:

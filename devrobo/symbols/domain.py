@@ -70,7 +70,8 @@ _TALLY = """
 BOOKKEEPING = ("tallying", "founded", "counted")
 
 # For each way to end up: the operators' names, with what else they need and what they do.
-_VARIANTS = {
+_VARIANTS: dict[str, dict[str, tuple[list[str], str]]] = {
+    "off": {},
     "on": {"put-on": ([], "(on ?top ?base) (not (clear ?base))")},
     "inside": {
         "put-inside": (
@@ -129,9 +130,7 @@ def _declarations(theory: Theory) -> Iterator[str]:
 
 def _operators(theory: Theory, number: int, rule: Rule) -> Iterator[str]:
     for meaning, chance in theory.chances(rule).items():
-        for name, (needs, effects) in (
-            _VARIANTS[meaning].items() if meaning != "off" and chance >= LEAST_CHANCE else ()
-        ):
+        for name, (needs, effects) in _VARIANTS[meaning].items() if chance >= LEAST_CHANCE else ():
             conditions = [*needs, *map(_literal, rule.tests)]
             yield _OPERATOR.format(
                 name=f"{name}-{number}",
