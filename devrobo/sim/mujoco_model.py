@@ -59,6 +59,7 @@ def add_objects(
     parts = [_with_contacts(item.description, visuals) for item in items.values()]
     geoms = [geom for own in parts for geom in own.geoms]
     if any(geom.type.value in (SPHERE, CYLINDER) for geom in geoms):
+        spec.option.impratio *= 10  # Friction creeps, and a ball would creep off its tower.
         for geom in geoms:  # On all, since either surface may rule a contact.
             geom.condim, geom.friction[1:] = 6, ROLLING_FRICTION
     for (name, item), own in zip(items.items(), parts, strict=True):

@@ -18,6 +18,7 @@ TOLERANCE = 0.05
 MISPLACEMENT = np.array([0.0014, 0.0014])  # No hand centres exactly, so nothing may balance.
 DROP = 0.001
 SETTLING_SECONDS = 0.6
+ROCKED = 0.02  # Radians. What tilts more, as on a ball that a cup holds, is no firm ground.
 ASTRAY = 0.02  # An object whose centre is further than this from a pile's axis is not in it.
 ON_FLOOR = 0.008  # Above the underside of a cup.
 MOST_OBJECTS = 6
@@ -99,11 +100,15 @@ class Towers:
                 yield (*order, name), pile[1]
 
     def _summit(self, order: Order) -> Order:
-        """The end of an order that the next object can meet: from the last one laid on top."""
+        """The end of an order that the next object can meet: from the last one laid firmly on top."""
         for count in range(len(order), 1, -1):
             lower, upper = self._pile(order[: count - 1]), self._pile(order[:count])
-            if lower and upper and upper[1] - lower[1] > self._heights[order[count - 1]] - 2 * DROP:
-                return order[count - 1 :]
+            if lower and upper:
+                name = order[count - 1]
+                laid, lying = self._items[name].state, upper[0][name].state
+                level = laid.rotation[2] @ lying.rotation[2] > np.cos(ROCKED)
+                if level and upper[1] - lower[1] > self._heights[name] - 2 * DROP:
+                    return order[count - 1 :]
         return order
 
     def _pile(self, order: Order) -> tuple[dict[str, Item], float] | None:

@@ -16,7 +16,8 @@ HEIGHT_SLACK = 0.006
 OUTLINE_SLACK = 0.015
 SIZE_SLACK = 0.008
 SHAPE_SLACK = 0.6
-HOLLOW = 0.25
+HOLLOW, ROUND = 0.25, 0.5
+THINNEST_WALLS = 0.002
 HAS_MOVED = 0.3  # Against a difference of 1, at which two sightings are different objects.
 
 
@@ -80,7 +81,13 @@ class Piles:
             rise = float(blob.size[2] - pile.seen.size[2])
             members = [self.features[name] for name in (top, *(each.name for each in pile.layers))]
             outline = max(hypot(each["length"], each["width"]) for each in members)
-            swallowed = pile.seen.features["hollow"] > HOLLOW and rise > -HEIGHT_SLACK
+            # Only what is hollow, wider and about as high can take an object in without growing.
+            swallowed = (
+                pile.seen.features["hollow"] > HOLLOW
+                and rise > -HEIGHT_SLACK
+                and self.features[top]["width"] < self.features[base]["width"] - THINNEST_WALLS
+                and self.features[top]["height"] < self.features[base]["height"] + HEIGHT_SLACK
+            )
             strayed = (
                 len(blobs) >= len(self._blobs)
                 or blob.size[0] > outline + OUTLINE_SLACK
@@ -119,7 +126,7 @@ class Piles:
         matches = []
         for (row, blob), name in product(enumerate(blobs), names):
             stayed = name in places and _blob_at(places[name], [blob])
-            unlike = _difference(features_of(blob), self.features[name]) / (2 if stayed else 1)
+            unlike = _difference(_features(blob), self.features[name]) / (2 if stayed else 1)
             if unlike < 1:
                 matches.append((unlike + (0 if stayed else HAS_MOVED), row, name))
         found: dict[int, str] = {}
@@ -129,13 +136,21 @@ class Piles:
         for row, blob in enumerate(blobs):
             if row not in found and blob.size[1] <= self._widest:
                 found[row] = f"object_{len(self.features) + 1}"
-                self.features[found[row]] = features_of(blob)
+                self.features[found[row]] = _features(blob)
         return {name: blobs[row] for row, name in found.items()}
 
 
 def distance(one: SeenObject, other: SeenObject) -> float:
     """Between two sightings, along the table."""
     return float(np.linalg.norm((one.position - other.position)[:2]))
+
+
+def _features(blob: SeenObject) -> dict[str, float]:
+    """The least box around a circle seizes on noise for its width, so both sides are averaged."""
+    features = features_of(blob)
+    if features.get("round", 0) > ROUND and blob.size[0] - blob.size[1] < SIZE_SLACK:
+        features["length"] = features["width"] = float(blob.size[:2].mean())
+    return features
 
 
 def _blob_at(place: SeenObject, blobs: list[SeenObject]) -> SeenObject | None:

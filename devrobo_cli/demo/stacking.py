@@ -14,6 +14,8 @@ from devrobo_cli.demo.goals import deal_goals
 from devrobo_cli.demo.stages import Stage
 from devrobo_cli.progress import progress
 
+NOTHING = "(and)"
+
 
 def run_stacking(stage: Stage, cell: Cell, count: int) -> Result:
     """Run it on a scenario that has `interactions`."""
@@ -45,5 +47,7 @@ def try_goals(
             verdict = stage.judge(goal)
             trials.append(Trial(goal, verdict.success, ending.success, ending.robot_actions))
             films[verdict.success, goal == "tallest", ending.robot_actions] = verdict.film
+            if ending.code in (ErrorCode.EXCESS_FORCE, ErrorCode.UNSAFE_MOTION):
+                stage.achieve(NOTHING, frozen=True)  # It parks, so that new objects can be laid.
             show(f"{goal}: {'success' if verdict.success else 'failure'}", number)
     return trials, films[max(films)]
