@@ -15,7 +15,8 @@ from devrobo.sim.mujoco_model import add_objects, table_spec
 
 GOALS = "tallest", "compact", "inside"
 TOLERANCE = 0.05
-MISPLACEMENT = np.array([0.0014, 0.0014])  # No hand centres exactly, so nothing may balance.
+# No hand centres exactly, so nothing may balance. These are taken in turn, and lie 2 mm apart.
+MISPLACEMENTS = np.array([[0, 0], [0.0014, 0.0014], [0.0019, -0.0005]])
 DROP = 0.001
 SETTLING_SECONDS = 0.6
 ROCKED = 0.02  # Radians. What tilts more, as on a ball that a cup holds, is no firm ground.
@@ -30,7 +31,7 @@ class Towers:
     """What can be built from some objects, each kept the way up that it was laid.
 
     Orders are tried in MuJoCo, whatever the backend. Each object is let go just above the pile,
-    2 mm off its axis. An order that falls is not extended.
+    2 mm off the last one. An order that falls is not extended.
     """
 
     def __init__(self, items: Mapping[str, Item]) -> None:
@@ -136,7 +137,8 @@ class Towers:
             return {last: item}, self._heights[last]
         if (below := self._settled(tuple(rest))) is None:
             return None
-        items = below[0] | {last: _moved(item, np.append(MISPLACEMENT, below[1] + DROP))}
+        aside = MISPLACEMENTS[len(rest) % len(MISPLACEMENTS)]
+        items = below[0] | {last: _moved(item, np.append(aside, below[1] + DROP))}
         data = mujoco.MjData(add_objects(table_spec(), items).compile())
         mujoco.mj_step(data.model, data, round(SETTLING_SECONDS / data.model.opt.timestep))
         for name, each in items.items():
