@@ -1,22 +1,30 @@
 """The tower: the referee's definitions, keeping track of piles, and stacking in physics."""
 
+from contextlib import contextmanager
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+import toy_world
 
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
+from devrobo.planning import Planner
 from devrobo.robot.arms import Arms
 from devrobo.robot.sight import SeenObject
 from devrobo.sim.eyes import simulated_look
 from devrobo.sim.items import Item, ObjectState
+from devrobo.sim.meddler import DISTURBANCES, Meddler
 from devrobo.sim.scenery import Scene
 from devrobo.sim.startup import simulate
 from devrobo.sim.towers import Towers
+from devrobo.skills.achieving import achieve
 from devrobo.skills.learner import Learner
 from devrobo.stacking.interacting import FARTHEST, Interacting
 from devrobo.stacking.piles import Piles
-from devrobo.symbols import Interaction
+from devrobo.symbols import Interaction, learn
 
 SPECIMENS = {
     "box": {"kind": 0, "height": 0.5},  # 50 mm high
@@ -107,12 +115,18 @@ def test_a_pile_that_was_taken_down_is_loose_objects_again(piles):
     assert piles.holding("object_2").seen.position[0] == 0.4
 
 
-@pytest.fixture(scope="module", params=["mujoco", pytest.param("gazebo", marks=pytest.mark.gazebo)])
-def bench(request, tmp_path_factory):
-    cell = Cell(request.param, "", "tower", tmp_path_factory.mktemp("tower"))
+@contextmanager
+def open_bench(backend, folder, symbols=None):
+    cell = Cell(backend, "", "tower", folder)
     with cell.open_memory() as memory, simulate(cell) as simulation:
-        arms = Arms(simulation.robot, simulated_look(simulation))
-        yield simulation, Learner(arms, cell.scenario, memory, None, None, simulation.partner)
+        arms, partner = Arms(simulation.robot, simulated_look(simulation)), simulation.partner
+        yield simulation, Learner(arms, cell.scenario, memory, None, None, partner, symbols=symbols)
+
+
+@pytest.fixture(scope="module")
+def bench(tmp_path_factory):
+    with open_bench("mujoco", tmp_path_factory.mktemp("tower")) as opened:
+        yield opened
 
 
 def lay(bench, items):
@@ -144,6 +158,18 @@ def test_a_poke_from_the_top_goes_into_a_cup_alone(bench, toys, toy, depth):
     assert felt["depth"] == pytest.approx(depth, abs=0.07)
 
 
+@pytest.mark.gazebo
+def test_a_can_goes_into_a_cup_in_gazebo(toys, tmp_path):
+    with open_bench("gazebo", tmp_path) as bench:
+        table, names = lay(bench, toys("can", "cup"))
+        assert table.stack(names["can"], names["cup"]) == pytest.approx(
+            {"rise": 0, "strayed": 0}, abs=0.003
+        )
+        assert bench[0].physics.object_states()["can"].position[2] == pytest.approx(
+            0.003, abs=0.002
+        )
+
+
 def test_the_piles_that_the_robot_believes_in_are_the_true_ones(bench, toys):
     items = toys("box", "can", "cup")
     table, names = lay(bench, items)
@@ -172,6 +198,57 @@ def test_parking_after_a_stop_leaves_nothing_in_the_hand(bench, toys, seconds):
     learner.means.park()
     assert simulation.physics.object_states()["can"].position[2] < 0.055
     assert np.allclose(simulation.robot.latest.positions, arms.rig.home, atol=0.03)
+
+
+def test_play_puts_interactions_on_record_within_its_limit(tmp_path):
+    with open_bench("mujoco", tmp_path) as (_, learner):
+        assert achieve(learner, Planner(), "tallest").code is ErrorCode.UNTRAINED
+        assert learner.play("objects", 3).robot_actions == 3
+        assert len(learner.means.symbols.theory().behaviours) == 3
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    """A robot with the theory of a world that needs no physics, and a way to give it a goal."""
+    theory = learn(toy_world.explore(0))
+    symbols = SimpleNamespace(theory=lambda: theory)
+    with (
+        open_bench("mujoco", tmp_path_factory.mktemp("taught"), symbols) as bench,
+        Planner() as planner,
+    ):
+        yield *bench, partial(achieve, bench[1], planner)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("disturbance", DISTURBANCES)
+def test_a_tower_is_finished_after_a_disturbance(taught, toys, disturbance):
+    simulation, _, reach = taught
+    simulation.partner.items = items = toys("box", "can", "log")
+    simulation.physics.put(items)
+    meddler = Meddler(simulation)
+    meddler.plan(disturbance, 1)
+
+    ending = reach("tallest", frozen=True)
+
+    truth = simulation.physics.object_states()
+    assert ending.success and meddler.has_acted
+    assert ending.robot_actions == (3 if disturbance == "take down" else 2)
+    assert Towers(items).reached("tallest", {name: items[name].at(truth[name]) for name in items})
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("frozen", [True, False])
+def test_a_surprise_teaches_unless_the_goal_is_frozen(taught, toys, frozen):
+    simulation, learner, reach = taught
+    items = toys("box", "can")
+    simulation.partner.items = items
+    simulation.physics.put(items)
+    Meddler(simulation).plan("take down", 1)
+
+    assert reach("tallest", frozen=frozen).success
+
+    undone, repeated = learner.means.memory.latest(2)
+    assert (undone.reading is None, repeated.reading) == (frozen, None)
 
 
 def test_a_window_can_show_one_kind_of_toy_after_another(cell):

@@ -101,7 +101,7 @@ class Towers:
                 yield (*order, name), pile[1]
 
     def _summit(self, order: Order) -> Order:
-        """The end of an order that the next object can meet: from the last one laid firmly on top."""
+        """The end of an order that the next object can meet: from the last firm one on top."""
         for count in range(len(order), 1, -1):
             lower, upper = self._pile(order[: count - 1]), self._pile(order[:count])
             if lower and upper:
@@ -164,7 +164,7 @@ def _span(item: Item) -> tuple[float, float]:
 
 def _centre(item: Item) -> Array:
     corners = item.corners()
-    return np.asarray(corners.min(axis=0) + corners.max(axis=0)) / 2
+    return np.asarray((corners.min(axis=0) + corners.max(axis=0)) / 2)
 
 
 def _piles(items: Mapping[str, Item]) -> list[tuple[int, float]]:

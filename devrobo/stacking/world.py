@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
@@ -21,7 +22,7 @@ class StackingWorld:
     def __init__(self, learner: Learner, settings: Interactions, goal: str, frozen: bool) -> None:
         self._symbols, self._goal, self._frozen = learner.means.symbols, goal, frozen
         actor = learner.actor("", Purpose.PERFORM if frozen else Purpose.PLAY)
-        self._begin = lambda: Interacting(actor, settings)
+        self._begin = partial(Interacting, actor, settings)
         self._failures = Counter[tuple[str, str]]()
         self._unchanged: Problem | None = None
 

@@ -51,7 +51,8 @@ class Grip:
 
 def grasp(arms: Arms, target: SeenObject) -> Felt:
     """Pinch it, lift it a little, and set it down."""
-    if held := bool(grip := _pick(arms, target, NEIGHBOURS)):
+    held = False
+    if grip := _pick(arms, target, NEIGHBOURS):
         arms.move({ARM: grip.at(_foot(target) + LIFT * UP)}, SPEED)
         held = is_gripping(arms)
         _set_down(arms, grip, _foot(target))
