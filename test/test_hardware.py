@@ -11,6 +11,7 @@ import yaml
 from graphs import rig_file
 
 from devrobo.cell import Cell
+from devrobo.config import merged
 from devrobo.errors import BadInputError
 from devrobo.robot import lbr, mujoco_spec
 from devrobo.robot.clearance import Clearance
@@ -113,7 +114,13 @@ def test_two_iiwas_get_lbrs_own_block_in_closed_loop_and_a_wrench_each(tmp_path)
         ("iiwa14", {}, "no driver for arms.left.hand"),
         ("iiwa14", both({"hardware": {"parameters": {"port": 1}}}), "lbr parameter 'port'"),
         ("lwr4", both({"hardware": {"plugin": lbr.PLUGIN}}), "NAME_A1"),
-        ("lwr4", both({"hardware": {"plugin": "a/B"}, "wrench": "ft"} | HAND), "One controller m"),
+        (
+            "lwr4",
+            merged(
+                both({"hardware": {"plugin": "a/B"}} | HAND), {"arms": {"left": {"wrench": "ft"}}}
+            ),
+            "One controller m",
+        ),
     ],
 )
 def test_a_rig_that_cannot_be_started_says_why(tmp_path, base, changes, complaint):
