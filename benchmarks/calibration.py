@@ -40,7 +40,7 @@ SHIFT, TURN = 0.02, radians(2)
 WORKPLACES = [(x, y, z) for x in (0.36, 0.5) for y in (-0.05, 0.05) for z in (0.02, 0.1)]
 
 
-def draw_truth(rig: Rig, seed: int) -> Calibration:
+def draw_truth(rig: Rig, seed: int, loaded: bool) -> Calibration:
     random = np.random.default_rng(seed)
 
     def vector(length: float) -> np.ndarray:
@@ -54,14 +54,16 @@ def draw_truth(rig: Rig, seed: int) -> Calibration:
     def arm() -> ArmCalibration:
         mass = random.uniform(0.2, 0.8)
         load = Load(mass=mass, moment=to_vector(mass * (vector(0.02) + np.array([0, 0, 0.06]))))
-        return ArmCalibration(base=offset(), fingertips=to_vector(vector(SHIFT)), load=load)
+        return ArmCalibration(
+            base=offset(), fingertips=to_vector(vector(SHIFT)), load=load if loaded else None
+        )
 
     return Calibration(arms={name: arm() for name in rig.arms}, camera=offset())
 
 
-def write_rig(name: str, seed: int, path: Path) -> None:
+def write_rig(name: str, seed: int, path: Path, loaded: bool) -> None:
     keys = yaml.safe_load(find_config("rig", name).read_text())
-    truth = draw_truth(Rig.load(name), seed).model_dump(mode="json")
+    truth = draw_truth(Rig.load(name), seed, loaded).model_dump(mode="json")
     path.write_text(yaml.safe_dump(merged(keys, {"simulated": {"truth": truth}}), sort_keys=False))
 
 
@@ -136,6 +138,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
     parser.add_argument("--book", type=int, metavar="STARTS", help="then run the book demo")
     parser.add_argument("--before", action="store_true", help="do not calibrate")
+    parser.add_argument(
+        "--no-load", action="store_true", help="as with the tool load set on the arm"
+    )
     options = parser.parse_args()
 
     print(
@@ -147,7 +152,7 @@ def main() -> None:
     for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "rig.yaml")
-            write_rig(options.rig, seed, path)
+            write_rig(options.rig, seed, path, not options.no_load)
             if not options.before:
                 print(measure(path, seed), flush=True)
             if options.book:

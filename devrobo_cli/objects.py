@@ -36,7 +36,8 @@ def objects(
         vars(each) | {"position": each.position.tolist(), "size": each.size.tolist()}
         for each in seen
     ]
-    text = "\n".join(map(_line, seen)) or "Nothing is on the table."
+    hint = " Only the side that faces the file's VIEWPOINT is searched: is that the camera's place?"
+    text = "\n".join(map(_line, seen)) or f"Nothing is on the table.{hint * bool(file)}"
     print_result(as_json, {"table": table.tolist(), "objects": entries}, text)
 
 

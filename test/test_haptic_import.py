@@ -103,7 +103,9 @@ def test_blocks_without_drift_count_and_play_asks_only_for_what_lacks(cell):
 def test_taring_removes_the_offset_and_does_not_double_the_trials(cell):
     recording = record(cell, STATES, drift=5)
     import_recording(cell, "slide", recording, tare=True)
-    assert import_recording(cell, "slide", recording).added == 0
+    assert import_recording(cell, "slide", recording, tare=True).added == 0
+    with pytest.raises(BadInputError, match="imported with --tare"):
+        import_recording(cell, "slide", recording)
     with MemoryReader(cell.folder) as memory:
         assert np.abs(memory.trace(4, "haptic").wrenches[:10]).max() < 1
 

@@ -63,7 +63,7 @@ def test_fit_then_predict_reports_unknown_and_draws(tmp_path: Path) -> None:
     result = json.loads(CliRunner().invoke(app, arguments).stdout)
     firm, nothing = result["predictions"][-2:]
     assert (result["accuracy"], result["unknown"]) == (1, 1)
-    assert (firm["trial"], firm["state"], firm["label"]) == ("firm", "state1", None)
+    assert (firm["trial"], firm["state"], firm["label"]) == ("new.csv:firm", "state1", None)
     assert (nothing["state"], nothing["unknown"]) == (None, True)
     assert all(text in plot.read_text() for text in ("fz", "state0", "(unknown)", "(no label)"))
 

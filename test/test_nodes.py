@@ -202,9 +202,9 @@ def test_the_depth_camera_sees_the_book_on_the_table(up, rig):
     [image, *_] = up.witness.listen(Image, f"sim/{rig.camera.depth}", bool)
     [info, *_] = up.witness.listen(CameraInfo, f"sim/{rig.camera.info}", bool)
     depth = np.frombuffer(image.data, np.float32).reshape(image.height, image.width)
-    middle = depth[round(info.k[5]), round(info.k[2])]
+    middle = np.nanmedian(depth[round(info.k[5]) - 2 :, round(info.k[2]) - 2 :][:5, :5])
     assert (image.encoding, image.header.frame_id) == ("32FC1", info.header.frame_id)
-    assert np.median(depth) - middle == pytest.approx(0.04, abs=0.006)
+    assert np.nanmedian(depth) - middle == pytest.approx(0.04, abs=0.006)
 
 
 def test_a_simulation_commands_nothing_outside_its_own_corner(up):

@@ -63,6 +63,12 @@ def import_recording(cell: Cell, action: str, recording: Recording, tare: bool =
             tared = raw - raw[: max(1, int(_TARED_SHARE * len(raw)))].mean(axis=0)
             readings = tared if tare else raw
             earlier = known.get(_fingerprint(raw)) or known.get(_fingerprint(tared))
+            if earlier and _fingerprint(readings) not in known:
+                raise BadInputError(
+                    f"Trial {trial.name!r} was imported {'without' if tare else 'with'} --tare. To "
+                    "change that, first retract the import with `devrobo forget --episode N`; "
+                    "`devrobo log` has the number."
+                )
             if earlier is None:
                 known[_fingerprint(readings)] = state
                 new.append((state, Trace(trial.trace.times, readings)))
@@ -95,8 +101,8 @@ def _state_of(trial: Trial, states: list[str]) -> str:
 def _check_duration(trial: Trial) -> None:
     if not 0 < (duration := np.ptp(trial.trace.times)) <= LONGEST_SECONDS:
         raise BadInputError(
-            f"Trial {trial.name!r} lasts {duration:g} s, and a sensing action over 0 and at most "
-            f"{LONGEST_SECONDS:g}. Give times in seconds."
+            f"Trial {trial.name!r} lasts {duration:g} s. A sensing action takes some time, and "
+            f"at most {LONGEST_SECONDS:g} s. Give times in seconds."
         )
 
 

@@ -1,4 +1,4 @@
-"""Gathers the trials of whatever a user names: tables, bags and folders of bags."""
+"""Gathers the trials of whatever a user names: tables, bags and folders of either."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,6 +27,7 @@ def read_recording(
             for them in order, whatever the sensors were called.
         labelled: Whether a table must have labels.
     """
+    paths = [each for path in paths for each in _tables_in(path) or [path]]
     tables = [path for path in paths if not path.is_dir() and path.suffix not in _BAG_SUFFIXES]
     bags = [path for path in paths if path not in tables]
     if label_topic and not bags:
@@ -39,11 +40,20 @@ def read_recording(
         if topics and path not in tables and _are_wrenches(joined.channels, len(topics)):
             recording = replace(recording, channels=joined.channels)
         try:
-            joined.trials.extend(recording.select(joined.channels).trials)
+            trials = recording.select(joined.channels).trials
+            prefix = f"{path.name}:" * (path in tables and len(sources) > 1)
+            joined.trials.extend(replace(each, name=prefix + each.name) for each in trials)
         except BadInputError as error:
             raise BadInputError(f"{path}: {error}") from error
     _check_size(len(joined.trials), len(joined.channels))
     return joined
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    files = sorted(folder.glob("*"))
+    if any(file.is_dir() or file.suffix in _BAG_SUFFIXES for file in files):
+        return []
+    return [file for file in files if file.name.lower().endswith((".csv", ".csv.gz", ".tsv"))]
 
 
 def _are_wrenches(channels: Sequence[str], sensors: int) -> bool:
