@@ -200,6 +200,12 @@ def test_parking_after_a_stop_leaves_nothing_in_the_hand(bench, toys, seconds):
     assert np.allclose(simulation.robot.latest.positions, arms.rig.home, atol=0.03)
 
 
+def test_the_referees_verdict_is_a_plain_bool_as_a_service_needs(cell):
+    with simulate(cell) as simulation:
+        simulation.partner.place("three")
+        assert type(simulation.referee.judge("tallest").success) is bool
+
+
 def test_play_puts_interactions_on_record_within_its_limit(tmp_path):
     with open_bench("mujoco", tmp_path) as (_, learner):
         assert achieve(learner, Planner(), "tallest").code is ErrorCode.UNTRAINED

@@ -61,7 +61,7 @@ class Referee:
         else:
             raise BadInputError(f"The referee cannot judge {skill}. Give it a `referee:` key.")
         film = Film(self._partner.specimens, np.array(self._frames))
-        return Verdict(success, self._partner.placements, self._robot.latest.time, film)
+        return Verdict(bool(success), self._partner.placements, self._robot.latest.time, film)
 
     def frame(self) -> Array | None:
         """The scene as a row of a film, or None if its objects are not the partner's."""
