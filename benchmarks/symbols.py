@@ -80,7 +80,7 @@ def claim(memories: list[Path], draws: int) -> None:
                 guess = predict([rows[i] for i in train], outcomes[train], [rows[i] for i in test])
                 scores[name][column] += np.mean(guess == outcomes[test]) / draws
 
-    levels = (0.8, 0.85, 0.9)
+    levels = (0.8, 0.85, 0.9, 0.95)
     print(f"{len(pairs)} stackings. Categories took {np.mean(singles):.0f} other interactions.")
     print("| Inputs |", *(f"To {level:.0%} |" for level in levels), f"With {sizes[-1]} |")
     print("|---" * (len(levels) + 2) + "|")

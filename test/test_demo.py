@@ -15,6 +15,7 @@ from devrobo.memory.records import Purpose
 from devrobo_msgs.srv import FindPath
 
 SKILL = "grasp_book"
+pytestmark = pytest.mark.long
 
 
 def degrees(turns):

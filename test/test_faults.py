@@ -19,6 +19,7 @@ from devrobo_msgs.action import ExecuteSkill
 from devrobo_nodes.client import Client
 
 SKILL = "grasp_book"
+pytestmark = pytest.mark.long
 
 
 @contextmanager

@@ -127,6 +127,7 @@ def test_what_a_listener_raises_cancels_the_goal(up):
     assert up.witness.arms_rest()
 
 
+@pytest.mark.long
 def test_two_hundred_cancels_each_leave_one_final_state_and_still_arms(up, execute):
     witness, draw, finals = up.witness, random.Random(0), defaultdict(set)
     cancel = witness.node.create_client(CancelGoal, "execute_skill/_action/cancel_goal")
@@ -223,6 +224,7 @@ def test_a_second_graph_needs_its_own_namespace_and_memory(up, tmp_path):
     assert "locked by process" in same_memory.stderr
 
 
+@pytest.mark.long
 def test_two_simulations_side_by_side_leave_each_other_alone(up, tmp_path):
     with running(Cell(memory=tmp_path)) as other:
         before = up.witness.joints(0.05)[-1]

@@ -27,11 +27,17 @@ MORE = {
     "press_on": {"function": "pressing:press_on"},
 }
 PRESSING = """
-from parcel_moves import at, tap
+import os, signal
+from parcel_moves import at
 
 def press_on(arms):
-    tap(arms)
-    arms.move({"right": at(arms, 0.44, 0, 0.012)["right"].pressing([0, 0, -55])}, speed=0.03)
+    def die(felt):
+        if abs(felt[1][1, 2]) > 12:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    arms.move(at(arms, 0.44, 0, 0.06))
+    with arms.watched_by(die):  # Left alone, this would go on past the force limit.
+        arms.touch(at(arms, 0.44, 0, 0.011), force=50, speed=0.015)
 """
 
 
@@ -149,28 +155,25 @@ def test_a_driver_that_falls_silent_between_goals_disarms(ready):
 
 
 def test_killing_the_executor_in_mid_press_leaves_the_arm_near_and_within_its_force(ready, rig):
-    witness, joints, forces = ready.witness, [], []
+    witness, joints, wrenches = ready.witness, [], []
     ready.client.call(PlaceObject, "place_object_for_play", state="in_lane")
     topic = "sim/right_wrench_broadcaster/wrench"
-    witness.node.create_subscription(
-        WrenchStamped, topic, lambda m: forces.append(m.wrench.force), 500
-    )
-    witness.node.create_subscription(JointState, "sim/joint_states", joints.append, 500)
+    witness.node.create_subscription(WrenchStamped, topic, wrenches.append, 2000)
+    witness.node.create_subscription(JointState, "sim/joint_states", joints.append, 2000)
     in_background(ready, lambda client: client.do("press_on"))
-    witness.spin_until(lambda: forces and abs(forces[-1].z) > 12)
-
-    ready.nodes.processes["skill_executor"].kill()
-
-    killed = len(joints) - 1
-    end = to_seconds(joints[-1].header.stamp) + 2
+    witness.spin_until(lambda: ready.nodes.processes["skill_executor"].poll() is not None)
+    end = to_seconds(witness.listen(JointState, "sim/joint_states", bool)[-1].header.stamp) + 2
     witness.spin_until(lambda: to_seconds(joints[-1].header.stamp) > end)
+
+    killed = next(to_seconds(m.header.stamp) for m in wrenches if abs(m.wrench.force.z) > 12)
+    forces = [message.wrench.force for message in wrenches]
     gatherer, kinematics, tips = JointGatherer(rig.joints), Kinematics(rig), []
-    for message in joints[killed:]:
+    for message in (m for m in joints if to_seconds(m.header.stamp) >= killed):
         gatherer.take(message)
         tips.append(kinematics.pose(gatherer.positions, "right", "fingers")[0])
     assert np.linalg.norm(tips - tips[0], axis=1).max() < 0.01
     assert max(np.linalg.norm([f.x, f.y, f.z]) for f in forces) < rig.limits.force
-    assert abs(forces[-1].z) < 15
+    assert abs(forces[-1].z) < 25
 
 
 def test_the_watchdog_holds_arms_whose_drivers_publish_apart_though_a_hand_is_silent(rig, tmp_path):

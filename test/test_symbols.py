@@ -28,7 +28,7 @@ from devrobo.symbols import (
 )
 from devrobo.symbols.effects import cluster
 from devrobo.symbols.naming import give_name
-from devrobo.symbols.trees import grow
+from devrobo.symbols.trees import fitting, grow
 
 
 @pytest.fixture(scope="module")
@@ -79,13 +79,14 @@ def test_two_tight_bunches_are_two_kinds_and_an_even_spread_is_one():
 
 @settings(max_examples=20)
 @given(st.integers(0, 2**32))
-def test_exactly_one_rule_fits_and_noise_makes_few(seed):
+def test_exactly_one_rule_fits_and_noise_misleads_few(seed):
     random = np.random.default_rng(seed)
     examples = [dict(zip("abc", row, strict=True)) for row in random.random((120, 3))]
     rules = grow(
         examples, np.array([int(e["b"] > 0.4) ^ (random.random() < 0.05) for e in examples])
     )
-    assert len(rules) <= 4
+    fresh = [dict(zip("abc", row, strict=True)) for row in random.random((200, 3))]
+    assert np.mean([rules[fitting(rules, e)].likeliest == (e["b"] > 0.4) for e in fresh]) > 0.85
     assert all(sum(all(t.holds(e) for t in r.tests) for r in rules) == 1 for e in examples)
     assert sum(sum(rule.counts) for rule in rules) == len(examples)
 
@@ -164,7 +165,7 @@ def test_a_name_stays_with_its_category_when_the_numbers_change(interactions, th
     again = learn(interactions[::-1], names)
     assert again.category(cup).name == "cup"
     assert "hollow" in again.category(cup).effects
-    assert "(hollow ?base)" in write_domain(again)
+    assert "(hollow ?x)" in write_domain(again)
 
 
 @pytest.mark.parametrize("name", ["on", "category-9", "x) (y", "", "9lives", "poke_top-1"])

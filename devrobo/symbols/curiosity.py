@@ -73,7 +73,8 @@ def _doubt(known: Regularities | None, inputs: Features) -> float:
         low = values[values <= test.threshold].max(initial=-np.inf)
         high = values[values > test.threshold].min(initial=np.inf)
         if low < here[column] < high:
-            doubt = max(doubt, min(1, (high - low) / _reach(test.input)) / 2)
+            gap, reach = high - low, _reach(test.input)
+            doubt = max(doubt, 0.5 if gap >= reach else gap / reach / 2)
     return doubt
 
 
