@@ -165,8 +165,8 @@ def test_a_can_goes_into_a_cup_in_gazebo(toys, tmp_path):
         assert table.stack(names["can"], names["cup"]) == pytest.approx(
             {"rise": 0, "strayed": 0}, abs=0.003
         )
-        assert bench[0].physics.object_states()["can"].position[2] == pytest.approx(
-            0.003, abs=0.002
+        assert bench[0].physics.object_states()["can"].position == pytest.approx(
+            toys("cup")["cup"].state.position, abs=0.015
         )
 
 

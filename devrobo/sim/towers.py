@@ -21,7 +21,7 @@ DROP = 0.001
 SETTLING_SECONDS = 0.6
 ROCKED = 0.02  # Radians. What tilts more, as on a ball that a cup holds, is no firm ground.
 ASTRAY = 0.02  # An object whose centre is further than this from a pile's axis is not in it.
-ON_FLOOR = 0.008  # Above the underside of a cup.
+ON_FLOOR = 0.008  # From the underside of a cup, either way: in Gazebo what drops in sinks through.
 MOST_OBJECTS = 6
 
 Order = tuple[str, ...]
@@ -177,4 +177,4 @@ def _piles(items: Mapping[str, Item]) -> list[tuple[int, float]]:
 
 def _is_inside(inner: Item, outer: Item) -> bool:
     apart = np.linalg.norm((_centre(inner) - _centre(outer))[:2])
-    return bool(apart < ASTRAY and DROP < _span(inner)[0] - _span(outer)[0] < ON_FLOOR)
+    return bool(apart < ASTRAY and abs(_span(inner)[0] - _span(outer)[0]) < ON_FLOOR)
