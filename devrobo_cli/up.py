@@ -34,6 +34,7 @@ def up(
 ) -> None:
     """Run the nodes until Ctrl-C."""
     from devrobo.cell import Cell
+    from devrobo.stacking.settings import OBJECTS
     from devrobo_nodes.client import Client
     from devrobo_nodes.graph import describe
     from devrobo_nodes.supervisor import Supervisor
@@ -46,11 +47,13 @@ def up(
     ):
         with Client(graph.namespace, network=network, check=nodes.check) as client:
             skills = client.status().skills
+        playable = [*skills, OBJECTS] if cell.scenario.interactions else skills
+        hint = f"play {playable[0]}" if playable else "status"
         print_result(
             as_json,
             {"namespace": graph.namespace, "memory": str(graph.memory), "skills": skills},
             f"Ready in {graph.namespace}, with the memory in {graph.memory}.\n"
-            f"In another terminal, try `devrobo play {skills[0]}`. Ctrl-C ends the nodes.",
+            f"In another terminal, try `devrobo {hint}`. Ctrl-C ends the nodes.",
         )
         while True:
             nodes.check()

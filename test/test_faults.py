@@ -54,6 +54,20 @@ def finished_actions(folder):
         return [action for action in memory.actions() if action.seconds and not action.error]
 
 
+@pytest.mark.parametrize(
+    ("scenario", "first"), [("tower", "objects"), ("drawer", "fill_and_close")]
+)
+def test_the_other_scenarios_come_up_and_play_what_they_suggest(tmp_path, scenario, first):
+    namespace = new_namespace()
+    with command("up", scenario, "--memory", tmp_path, "--namespace", namespace) as graph:
+        assert "Ready" in graph.stdout.readline()
+        assert f"`devrobo play {first}`" in graph.stdout.readline()
+        devrobo("play", first, "--max-actions", 1, "--namespace", namespace)
+        assert finished_actions(tmp_path)
+        wait_until(lambda: interrupted(graph))
+    assert graph.returncode == 0
+
+
 @pytest.mark.parametrize("node", NODES)
 def test_a_node_that_dies_in_play_ends_the_graph_with_its_name(tmp_path, node):
     with (

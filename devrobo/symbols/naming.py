@@ -41,8 +41,13 @@ def give_name(theory: Theory, symbol: str, name: str) -> GivenName:
             f"{name!r} is no PDDL name. Begin with a letter from a to z, and go on with up to 59 "
             "letters, digits, hyphens or underscores."
         )
-    if TAKEN.fullmatch(name) or (name in known and name != symbol):
-        raise BadInputError(f"The name {name!r} is taken, or may come to be. Choose another.")
+    if name in known and name != symbol:
+        raise BadInputError(f"The name {name!r} is taken by another symbol. Choose another.")
+    if TAKEN.fullmatch(name):
+        raise BadInputError(
+            f"The name {name!r} is taken: PDDL's and the domain's own words are reserved, and so "
+            "are endings like -2, -2mm and -cost. Choose another."
+        )
     whose, exemplar = known[symbol]
     return GivenName(name=name, behaviour=whose, exemplar=exemplar)
 

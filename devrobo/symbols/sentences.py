@@ -59,5 +59,5 @@ def describe(theory: Theory) -> str:
 def _size(test: Test) -> str:
     size, millimetres = test.input.removeprefix("relation."), round(1000 * test.threshold)
     theirs = "height" if size == "height" else "width"
-    margin = f" {'plus' if millimetres > 0 else 'less'} {abs(millimetres)} mm" * bool(millimetres)
-    return f"its {size} {'over' if test.above else 'under'} the base's {theirs}{margin}"
+    margin = f" {'plus' if millimetres > 0 else 'minus'} {abs(millimetres)} mm" * bool(millimetres)
+    return f"its {size} {'more' if test.above else 'less'} than the base's {theirs}{margin}"
