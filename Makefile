@@ -10,7 +10,7 @@ INSTALLED := setup.py package.xml $(wildcard \
 	packaging/*.cmake packaging/*.py packaging/requirements.txt resource/libexec/* launch/*.py \
 	devrobo_msgs/* devrobo_msgs/*/*)
 
-.PHONY: install demo lint test test-long gazebo
+.PHONY: install install-gazebo demo lint test test-long gazebo
 
 install: $(VENV)/.installed
 
@@ -31,10 +31,12 @@ test-long: install $(VENV)/.dev-tools
 	$(PIP) install torch==2.13.0
 	$(BIN)/pytest -m "long and not gazebo"
 
-# The rules for .venv/ serve the conda environment too, once its Python exists.
-gazebo: $(GAZEBO)/.created
-	@$(MAKE) --no-print-directory VENV=$(GAZEBO) install $(GAZEBO)/.dev-tools
+gazebo: install-gazebo
 	$(GAZEBO)/bin/pytest -m gazebo
+
+# The rules for .venv/ serve the conda environment too, once its Python exists.
+install-gazebo: $(GAZEBO)/.created
+	@$(MAKE) --no-print-directory VENV=$(GAZEBO) install $(GAZEBO)/.dev-tools
 
 $(GAZEBO)/.created: packaging/gazebo.txt
 	$(if $(CONDA),,$(error Gazebo comes from conda-forge. Install micromamba, mamba or conda first: \
