@@ -70,11 +70,11 @@ def test_a_restarted_graph_knows_what_was_learned_and_performing_teaches_nothing
         devrobo_json("place", "spine_left")
         assert devrobo_json("do", SKILL)["success"]
         assert devrobo("stop").stdout == "The arms are holding still.\n"
+        assert devrobo_json("status") == learned
 
         example = Path(__file__).parents[1] / "examples/play_and_do.py"
         output = subprocess.check_output([sys.executable, example], text=True, timeout=200)
         assert output.count("grasp_book succeeded.") == 3
-        assert devrobo_json("status") == learned
 
 
 def test_the_demo_runs_in_one_process(tmp_path):
