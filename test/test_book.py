@@ -139,9 +139,14 @@ def test_a_smaller_thing_is_not_taken_for_the_book(simulation, scenario, arms):
         scenario.sensing["slide"](arms)
 
 
-def test_a_held_book_counts_in_the_checks_until_it_is_down(simulation, scenario, arms):
-    simulation.partner.place("spine_right")
+def pick_up(simulation, scenario, arms):
+    simulation.physics.put({"book": book_at(scenario, 0.45, 0.01, 0.1)})
     scenario.skill("grasp_book").basic(arms)
+    assert simulation.referee.judge("grasp_book").success
+
+
+def test_a_held_book_counts_in_the_checks_until_it_is_down(simulation, scenario, arms):
+    pick_up(simulation, scenario, arms)
     thumb = arms.pose("right", "thumb")
     with pytest.raises(DevroboError, match="what the right hand holds into table"):
         arms.move({"right": thumb.shifted([0, 0, 0.015 - thumb.position[2]])})
@@ -150,8 +155,7 @@ def test_a_held_book_counts_in_the_checks_until_it_is_down(simulation, scenario,
 
 
 def test_parking_after_a_restart_carries_the_book_down(simulation, scenario, look):
-    simulation.partner.place("spine_right")
-    scenario.skill("grasp_book").basic(Arms(simulation.robot, look))
+    pick_up(simulation, scenario, Arms(simulation.robot, look))
     arms, held = Arms(simulation.robot, look), []
     with arms.watched_by(lambda _: held.append("right" in arms.guard.clearance.held)):
         scenario.park(arms)
@@ -177,8 +181,7 @@ def stop_after(simulation, arms, seconds, behaviour):
 
 
 def test_a_stop_keeps_the_grip(simulation, scenario, arms):
-    simulation.partner.place("spine_right")
-    scenario.skill("grasp_book").basic(arms)
+    pick_up(simulation, scenario, arms)
     stop_after(simulation, arms, 0.1, lambda arms: None)
     arms.wait(2)
     assert simulation.referee.judge("grasp_book").success

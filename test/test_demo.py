@@ -70,6 +70,9 @@ def test_a_restarted_graph_knows_what_was_learned_and_performing_teaches_nothing
         devrobo_json("place", "spine_left")
         assert devrobo_json("do", SKILL)["success"]
         assert devrobo("stop").stdout == "The arms are holding still.\n"
+        record = learned["skills"][SKILL]
+        record["performances"] += 1
+        record["successes"] += 1
         assert devrobo_json("status") == learned
 
         example = Path(__file__).parents[1] / "examples/play_and_do.py"
