@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from devrobo_nodes.camera_feed import CameraFeed, Frame
 
 WATCH_SECONDS = 0.05
-FRAME_SECONDS = 3.0
+FRAME_SECONDS = 8.0  # The arms rest meanwhile, and a simulator may be silent for 5 s.
 FIRST_FRAME_SECONDS = 15.0  # Discovery takes a while, and Gazebo has to start its renderer.
 
 
