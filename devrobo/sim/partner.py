@@ -13,7 +13,7 @@ from devrobo.robot.rotations import from_rpy
 from devrobo.sim.items import Item, ObjectState, anchor, quaternion
 from devrobo.sim.physics import Reach
 from devrobo.skills.props import Specimen, draw
-from devrobo.skills.staging import Staging
+from devrobo.skills.staging import Group, Staging, fresh
 
 ROOM_BESIDE, ROOM_ABOVE = 0.03, 0.02  # Between an object and a fingertip.
 STRONGEST_PUSH, LONGEST_PUSH = 1000, 3600
@@ -41,12 +41,12 @@ class SimulatedPartner:
         self.items: dict[str, Item] = {}
 
     def place(self, state: str | None = None) -> bool:
-        """Lay out a state, or any fresh one. False if that must wait until the hands have left."""
-        if state is not None and state not in self._staging.states:
-            raise UnknownNameError("state", state, self._staging.states)
-        if fresh := self._staging.fresh_states:
-            state = state or fresh[self._random.integers(len(fresh))]
-        self._waiting = self._draw(state)
+        """Lay the objects out. False if that must wait until the hands have left.
+
+        `state` names a state, or layouts with spaces between them. The rest are drawn.
+        """
+        named = self._staging.named(state or "")
+        self._waiting = self._draw([self._pick(g, named) for g in self._staging.groups.values()])
         self.watch(self._positions, self._time)
         return self._waiting is None
 
@@ -73,10 +73,15 @@ class SimulatedPartner:
             self._reach.put(self.items)
             self.placements += 1
 
-    def _draw(self, state: str | None) -> tuple[dict[str, Specimen], dict[str, Item]]:
+    def _pick(self, group: Group, named: list[str]) -> str:
+        if chosen := [name for name in named if name in group]:
+            return chosen[0]
+        return fresh(group)[self._random.integers(len(fresh(group)))]
+
+    def _draw(self, names: list[str]) -> tuple[dict[str, Specimen], dict[str, Item]]:
         random, specimens = self._random, {}
         items: dict[str, Item] = {}
-        for name, layout in self._staging.layouts(state).items():
+        for name, layout in self._staging.arrangement(names).items():
             prop = self._staging.objects[name]
             specimens[name] = draw(prop.spreads, random)
             offset = np.append(random.uniform(-1, 1, 2) * layout.position_scatter, 0)

@@ -58,7 +58,7 @@ def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     skill = demonstrated(scenario)
 
     def trials(title: str) -> tuple[list[Trial], Film]:
-        return _try(stage, skill, _deal(scenario.fresh_states, count, random), title)
+        return _try(stage, skill, _deal(scenario.fresh_starts, count, random), title)
 
     return around_play(stage, cell, skill, skill, trials)
 
