@@ -39,7 +39,7 @@ def main() -> None:
         return float(np.ptp(corners, axis=0)[:2].prod())
 
     scores = defaultdict(list)
-    states = cell.scenario.fresh_states
+    states = cell.scenario.fresh_starts
     for goal in deal_goals(partner.place, judge, states, options.goals, random):
         shuffled = random.permutation(list(partner.items)).tolist()
         for method, order in (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.memory.records import Purpose
 from devrobo.planning import Monitor, Problem, Solver, Step, World, to_text
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
@@ -58,7 +59,8 @@ def _world(learner: Learner, goal: str, frozen: bool) -> World:
     if scenario.planning:
         return OwnWorld(learner, scenario.planning, goal)
     if scenario.interactions:
-        return StackingWorld(learner, scenario.interactions, goal, frozen)
+        actor = learner.actor("", Purpose.PERFORM if frozen else Purpose.PLAY)
+        return StackingWorld(actor, scenario.interactions, goal)
     raise BadInputError(
         f"The scenario {scenario.name} has no domain to plan in. "
         "Give it a `planning` key, or `interactions`."

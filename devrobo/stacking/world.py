@@ -8,7 +8,7 @@ from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
 from devrobo.planning import Problem, Step
 from devrobo.planning.pddl.model import Facts
-from devrobo.skills.learner import Learner
+from devrobo.skills.actor import Actor
 from devrobo.stacking.interacting import Effects, Interacting
 from devrobo.stacking.settings import Interactions
 from devrobo.symbols import placement, pose_problem, stack_meaning
@@ -17,11 +17,11 @@ TRIES = 2  # One failure may be another's doing.
 
 
 class StackingWorld:
-    """Implements `World`. Unless it is frozen, a step that surprises goes on record to teach."""
+    """Implements `World`. In play, a step that surprises goes on record to teach."""
 
-    def __init__(self, learner: Learner, settings: Interactions, goal: str, frozen: bool) -> None:
-        self._symbols, self._goal, self._frozen = learner.means.symbols, goal, frozen
-        actor = learner.actor("", Purpose.PERFORM if frozen else Purpose.PLAY)
+    def __init__(self, actor: Actor, settings: Interactions, goal: str) -> None:
+        self._symbols, self._arms, self._goal = actor.means.symbols, actor.means.arms, goal
+        self._frozen = actor.purpose is Purpose.PERFORM
         self._begin = partial(Interacting, actor, settings)
         self._failures = Counter[tuple[str, str]]()
         self._unchanged: Problem | None = None
@@ -40,6 +40,11 @@ class StackingWorld:
         theory = self._symbols.theory()
         self._unchanged = pose_problem(theory, piles.present, layers, self._goal, expected, failing)
         return self._unchanged
+
+    def glance(self) -> None:
+        """Look again, after something else has acted."""
+        self._table.piles.see(self._arms.look())
+        self._unchanged = None
 
     def act(self, step: Step) -> None:
         """Move an object, and look. A step that only counts moves nothing."""

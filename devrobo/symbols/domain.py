@@ -86,13 +86,17 @@ _VARIANTS: dict[str, dict[str, tuple[list[str], str]]] = {
 }
 
 
-def write_domain(theory: Theory) -> str:
-    """An operator for each rule that may leave an object on or inside another."""
-    symbols = "\n".join(f"    {line}" for line in _declarations(theory))
-    head = _HEAD.format(risk=RISK_MILLIMETRES, domain=DOMAIN, symbols=f"{symbols}\n  ")
-    rules = theory.rules
-    operators = [text for pair in enumerate(rules, 1) for text in _operators(theory, *pair)]
-    return "".join([head, *operators, _TALLY])
+def write_domain(theory: Theory, predicates: str = "", operators: str = "") -> str:
+    """An operator for each rule that may leave an object on or inside another.
+
+    Args:
+        predicates: More of them, as PDDL to go in as it is. So are `operators`.
+    """
+    symbols = "".join(f"    {line}\n" for line in _declarations(theory))
+    more = f"{predicates}\n" * bool(predicates)
+    head = _HEAD.format(risk=RISK_MILLIMETRES, domain=DOMAIN, symbols=f"{symbols}{more}  ")
+    puts = [text for pair in enumerate(theory.rules, 1) for text in _operators(theory, *pair)]
+    return "".join([head, *puts, operators, _TALLY])
 
 
 def placement(step: tuple[str, ...]) -> tuple[str, str, Literal["on", "inside"]] | None:

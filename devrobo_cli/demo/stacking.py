@@ -37,7 +37,7 @@ def try_goals(
 ) -> tuple[list[Trial], Film]:
     """Fresh goals, each given to `prepare` first; and a film of the most telling one."""
     trials, films = [], {}
-    goals = deal_goals(stage.place, stage.judge, cell.scenario.fresh_states, count, random)
+    goals = deal_goals(stage.place, stage.judge, cell.scenario.fresh_starts, count, random)
     with progress(title, count) as show:
         for number, goal in enumerate(goals, start=1):
             prepare(goal)
