@@ -33,6 +33,16 @@ def test_a_book_shows_where_the_intrinsics_project_it(rig, scenario):
     assert physics.depth()[pixel(rig, place)] == pytest.approx(1)
 
 
+def test_an_image_is_drawn_anew_once_anything_has_moved(rig):
+    physics = open_physics("mujoco", rig)
+    first = physics.depth()
+    first[0, 0] = 0  # A caller's image is its own.
+    assert (physics.depth() != first).sum() == 1
+    for _ in range(30):
+        physics.step(rig.home + 0.1 * rig.is_arm_joint, np.zeros_like(rig.home))
+    assert (physics.depth() != first).sum() > 100
+
+
 def test_what_is_out_of_range_is_infinite(rig):
     assert open_physics("mujoco", with_camera(rig, far=0.9)).depth()[120, 160] == np.inf
     assert open_physics("mujoco", with_camera(rig, near=1.1)).depth()[120, 160] == -np.inf

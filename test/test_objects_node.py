@@ -157,9 +157,17 @@ def test_a_cloud_is_read_by_its_fields_and_must_be_in_the_cameras_frame():
         cloud_from_points(message, "camera_optical_frame")
 
 
-@pytest.mark.parametrize(("speed", "frames"), [(0.5, 100), (1, 100), (20, 1)])
-def test_the_shutter_keeps_its_rate_unless_time_races(speed, frames):
+@pytest.mark.parametrize(
+    ("races", "speed", "frames"), [(False, 1, 100), (True, 20, 1), (True, 2, 10)]
+)
+def test_the_shutter_keeps_its_rate_unless_time_races(races, speed, frames):
     shutter, times = Shutter(rate=5, period=0.01), np.arange(2000) * 0.01
-    assert sum(shutter.opens(time, time / speed) for time in times) == frames
-    ending = times[-1] / speed
-    assert any(shutter.opens(20.2 + step, ending + step) for step in (0.01, 0.02))
+    assert sum(shutter.opens(time, races, time / speed) for time in times) == frames
+
+
+def test_the_shutter_waits_out_a_short_pause_between_motions():
+    shutter = Shutter(rate=5, period=0.01)
+    assert shutter.opens(0, True, 0)
+    assert not shutter.opens(1, True, 0.05)
+    opened = [shutter.opens(1 + step / 100, False, 0.05 + step / 100) for step in range(1, 7)]
+    assert opened == [False] * 4 + [True, False]

@@ -1,5 +1,6 @@
 """A wrench that the driver estimates from joint torques, with no sensor at the wrist."""
 
+from functools import cache
 from math import hypot
 
 import numpy as np
@@ -48,8 +49,15 @@ class WrenchEstimate(Section):
         return np.asarray(rows + self._within_band(rows / DOUBTFUL_SHARE))
 
     def _within_band(self, rows: Array) -> Array:
-        band = np.array([[self.force_dead_band], [self.torque_dead_band]])
-        return np.asarray(np.minimum(np.maximum(rows, -band), band))
+        low, high = _band(self.force_dead_band, self.torque_dead_band)
+        return np.asarray(np.minimum(np.maximum(rows, low), high))
+
+
+@cache
+def _band(force: float, torque: float) -> tuple[Array, Array]:
+    """In the rows' own shape, since broadcasting costs more than the arithmetic."""
+    high = np.repeat([[force], [torque]], 3, axis=1)
+    return -high, high
 
 
 def _scaling(jacobian: Array, above: float, below: float) -> Array:

@@ -14,6 +14,7 @@ from devrobo.sim.mujoco_model import add_objects, rig_spec
 from devrobo.sim.physics import DepthImage
 
 VISIBLE_GROUPS = (np.arange(mujoco.mjNGROUP) != COLLISION_GROUP).astype(np.uint8)
+UNMOVED = 1e-5  # Metres or radians: a hundredth of what a depth camera resolves.
 
 
 class RayCamera:
@@ -23,10 +24,15 @@ class RayCamera:
         self._rig = rig
         self._items: Mapping[str, Item] = {}
         self._scene: mujoco.MjData | None = None
+        self._image: DepthImage
 
     @cached_property
     def _rays(self) -> Array:
         return self._rig.require_camera().rays().reshape(-1, 3)
+
+    @cached_property
+    def _spec(self) -> mujoco.MjSpec:
+        return rig_spec(self._rig, visuals=True)
 
     def show(self, items: Mapping[str, Item]) -> None:
         """Change the objects. The model is built only when an image is wanted."""
@@ -34,12 +40,16 @@ class RayCamera:
 
     def depth(self, coordinates: Array) -> DepthImage:
         """The image of the scene at these positions of the rig and the objects."""
-        camera = self._rig.require_camera()
         if self._scene is None:
-            spec = add_objects(rig_spec(self._rig, visuals=True), self._items, visuals=True)
-            self._scene = mujoco.MjData(spec.compile())
-        scene = self._scene
-        scene.qpos = coordinates
+            self._scene = mujoco.MjData(add_objects(self._spec, self._items, True).compile())
+        elif np.abs(self._scene.qpos - coordinates).max() < UNMOVED:
+            return self._image.copy()
+        self._scene.qpos = coordinates
+        self._image = self._cast(self._scene)
+        return self._image.copy()
+
+    def _cast(self, scene: mujoco.MjData) -> DepthImage:
+        camera = self._rig.require_camera()
         mujoco.mj_kinematics(scene.model, scene)
 
         # Distances come in units of each ray's length, so for these rays they are depths.

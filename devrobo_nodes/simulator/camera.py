@@ -15,39 +15,42 @@ from devrobo.sim.eyes import simulated_camera
 from devrobo.sim.simulation import Simulation
 from devrobo_nodes import names
 from devrobo_nodes.conversions import to_stamp
+from devrobo_nodes.simulator.pacing import Pacer
 
 RACING_GAP_SECONDS = 1.0
-CALM_STEPS = 2
+SETTLING_SECONDS = 0.045  # Longer than most pauses between two motions of a behaviour.
 
 
 class Shutter:
     """When to take a frame: at the camera's rate, but once a second while robot time races.
 
-    Drawing takes as long as hundreds of steps. Robot time slows to real time between motions,
-    which is when a behaviour looks, so it then gets a frame at once.
+    Drawing takes as long as hundreds of steps. A behaviour that looks waits for its frame, so
+    the rate returns once robot time has stopped racing for a moment.
     """
 
     def __init__(self, rate: float, period: float) -> None:
-        self._gap, self._period = 1 / rate, period
-        self._due, self._calm = 0.0, 0
-        self._stepped = self._taken = -inf
+        self._gap = 1 / rate - period / 2
+        self._due = 0.0
+        self._raced = self._taken = -inf
 
-    def opens(self, robot_time: float, now: float) -> bool:
+    def opens(self, robot_time: float, races: bool, now: float) -> bool:
         """Call at each step, with the steady time."""
-        self._calm = self._calm + 1 if now - self._stepped > self._period / 2 else 0
-        self._stepped = now
-        is_racing = self._calm < CALM_STEPS and now < self._taken + RACING_GAP_SECONDS
-        if robot_time < self._due or is_racing:
+        if races:
+            self._raced = robot_time
+        is_hurried = robot_time < self._raced + SETTLING_SECONDS
+        if robot_time < self._due or (is_hurried and now < self._taken + RACING_GAP_SECONDS):
             return False
-        self._due, self._taken = robot_time + self._gap - self._period / 2, now
+        self._due, self._taken = robot_time + self._gap, now
         return True
 
 
 class CameraDriver:
     """An onlooker that publishes noisy depth. It draws only while someone subscribes."""
 
-    def __init__(self, node: Node, simulation: Simulation, backend: str, seed: int) -> None:
-        rig = simulation.robot.rig
+    def __init__(
+        self, node: Node, simulation: Simulation, pacer: Pacer, backend: str, seed: int
+    ) -> None:
+        rig, self._pacer = simulation.robot.rig, pacer
         self._camera = camera = rig.require_camera()
         self._take = simulated_camera(simulation, seed)
         self._shutter = Shutter(camera.rate, rig.period)
@@ -60,7 +63,7 @@ class CameraDriver:
 
     def __call__(self, reading: Reading) -> None:
         """Publish if a frame is due."""
-        if not self._shutter.opens(reading.time, monotonic()):
+        if not self._shutter.opens(reading.time, self._pacer.races, monotonic()):
             return
         camera = self._camera
         header = Header(stamp=to_stamp(reading.time), frame_id=camera.frame)

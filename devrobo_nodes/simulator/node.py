@@ -42,7 +42,7 @@ class Simulator(DevroboNode):
         self._drivers = Drivers(self, self._simulation.robot, backend)
         self._heartbeats = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
         if cell.rig.camera:
-            camera = CameraDriver(self, self._simulation, backend, seed)
+            camera = CameraDriver(self, self._simulation, self._pacer, backend, seed)
             self._simulation.robot.onlookers.append(camera)
         serve_partner(self, self._simulation.partner)
         self.serve(Judge, names.JUDGE, self._judge)

@@ -21,6 +21,11 @@ class Pacer:
         self._allowed: float | None = None
         self._last_step = self._last_heard = -inf
 
+    @property
+    def races(self) -> bool:
+        """Whether robot time may now run faster than real time."""
+        return self._allowed is not None and self._motion_gap < self._period
+
     def hear(self, moving: bool, seen: float, now: float) -> None:
         """Take in a heartbeat. `now` is steady time throughout."""
         self._allowed = seen + (LEAD_PERIODS - 0.5) * self._period if moving else None
