@@ -34,11 +34,12 @@ class EnvironmentModelNode(DevroboNode):
         return RememberedModel(self._memory)
 
     def _tell(self, request: GetKnowledge.Request) -> GetKnowledge.Response:
-        if request.skill not in (skills := self._memory.catalogue().skills):
+        skills = self._memory.about(request.subject).catalogue().skills
+        if request.skill and request.skill not in skills:
             raise UnknownNameError("skill", request.skill, skills)
-        known = self._model.knowledge(request.skill)
+        known = (model := self._model.about(request.subject)).knowledge(request.skill)
         return GetKnowledge.Response(
-            checkpoint=self._model.checkpoint,
+            checkpoint=model.checkpoint,
             states=list(known.states),
             behaviours=list(known.behaviours),
             transitions=floats(known.transitions),
@@ -51,8 +52,8 @@ class EnvironmentModelNode(DevroboNode):
 
     def _find_path(self, request: FindPath.Request) -> FindPath.Response:
         paths = [
-            self._model.knowledge(skill).path(request.start, request.goal)
-            for skill in self._memory.catalogue().skills
+            self._model.about(request.subject).knowledge(skill).path(request.start, request.goal)
+            for skill in self._memory.about(request.subject).catalogue().skills or [""]
         ]
         path = max(paths, key=lambda path: path.confidence)
         return FindPath.Response(behaviours=list(path.behaviours), confidence=path.confidence)

@@ -40,7 +40,7 @@ def describe(
         fetched = fetch_description(cell.rig_name, namespace, network, files)
         cell = replace(cell, description=fetched)
     with cell.open_memory() as opened:
-        has_symbols = bool(opened.catalogue().interactions)
+        has_symbols = opened.catalogue().has_symbols
     rig, scenario = find_config("rig", cell.rig_name), find_config("scenario", cell.scenario_name)
     clock: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
     memory = clock | {"memory": str(cell.folder)}

@@ -3,7 +3,8 @@
 import threading
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from rclpy.node import Node
@@ -45,7 +46,7 @@ class Peers:
     """
 
     def __init__(self, node: Node, check: Callable[[], None], has_symbols: bool) -> None:
-        self._check = check
+        self._check, self._subject = check, ""
         self._estimate: Any = node.create_client(EstimateState, names.ESTIMATE_STATE)
         self._survey: Any = node.create_client(SurveySensing, names.SURVEY_SENSING)
         self._knowledge: Any = node.create_client(GetKnowledge, names.GET_KNOWLEDGE)
@@ -63,6 +64,12 @@ class Peers:
         if has_symbols:
             self._servers[self._symbols] = "symbol_learner"
 
+    def about(self, subject: str) -> Self:
+        """The estimator and the model of one subject."""
+        confined = copy(self)
+        confined._subject = subject
+        return confined
+
     def absent(self) -> list[str]:
         """Those that have not been discovered, by name."""
         return sorted(
@@ -71,7 +78,7 @@ class Peers:
 
     def survey(self) -> Survey:
         """Score the sensing actions on the samples so far."""
-        reply = self.ask(self._survey, SurveySensing.Request())
+        reply = self.ask(self._survey, SurveySensing.Request(subject=self._subject))
         return Survey(
             list(zip(reply.wanted_actions, reply.wanted_states, strict=True)),
             {score.action: score.accuracy for score in reply.scores},
@@ -81,7 +88,10 @@ class Peers:
     def estimate(self, action: str, trace: Trace) -> dict[str, float] | None:
         """The probability of each state, or None for a trace unlike any."""
         request = EstimateState.Request(
-            action=action, times=floats(trace.times), wrenches=floats(trace.wrenches)
+            subject=self._subject,
+            action=action,
+            times=floats(trace.times),
+            wrenches=floats(trace.wrenches),
         )
         reply = self.ask(self._estimate, request)
         return dict(zip(reply.states, reply.probabilities, strict=True)) or None
@@ -91,7 +101,7 @@ class Peers:
 
     def knowledge(self, skill: str) -> Knowledge:
         """What has been learned of the scenario and of this skill."""
-        reply = self.ask(self._knowledge, GetKnowledge.Request(skill=skill))
+        reply = self.ask(self._knowledge, GetKnowledge.Request(skill=skill, subject=self._subject))
         return Knowledge(
             tuple(reply.states),
             tuple(reply.behaviours),

@@ -58,11 +58,8 @@ class SkillExecutor(DevroboNode):
         self._caption = Caption(self, height=1.0)
         self._robot = RosRobot(self, cell.rig, backend)
         self._robot.patience = self.setting("patience") or self._robot.patience
-        peers = Peers(
-            self,
-            lambda: self._guard.raise_if_interrupted(),
-            bool(self._memory.catalogue().interactions),
-        )
+        has_symbols = self._memory.catalogue().has_symbols
+        peers = Peers(self, lambda: self._guard.raise_if_interrupted(), has_symbols)
         self._wait_for(peers)
 
         arms = Arms(self._robot, peers.look if cell.rig.camera else None, peers.route)
@@ -83,7 +80,8 @@ class SkillExecutor(DevroboNode):
             seed,
             outside,
             interlock,
-            peers,
+            peers if has_symbols else None,
+            RemotePlanner(self),
         )
         self._goals = Goals(
             self, arms.guard, self._learner.gives_way, lambda: bool(person.prompt.text)
@@ -141,7 +139,7 @@ class SkillExecutor(DevroboNode):
         self._offer(Teach, names.TEACH, setting_up.teach)
         self._offer(Commission, names.CHECK_COMPLIANCE, setting_up.check_compliance)
         self._offer(Commission, names.CALIBRATE, setting_up.calibrate)
-        achieving = partial(achieve, self._learner, RemotePlanner(self))
+        achieving = partial(achieve, self._learner)
         self._offer(Achieve, names.ACHIEVE, _with_fields(achieving), lambda _: True)
         self._offer(Play, names.PLAY, _with_fields(self._learner.play))
         self._offer(

@@ -42,13 +42,13 @@ class StateEstimatorNode(DevroboNode):
         if not len(request.times):
             raise BadInputError("A trace needs at least one time.")
         trace = _trace(request.times, request.wrenches)
-        reading = self._estimator.estimate(request.action, trace) or {}
+        reading = self._estimator.about(request.subject).estimate(request.action, trace) or {}
         likeliest = max(reading, key=reading.__getitem__, default=None)
         self._caption.show(f"{likeliest} {reading[likeliest]:.0%}" if likeliest else "unknown")
         return EstimateState.Response(states=list(reading), probabilities=list(reading.values()))
 
-    def _survey(self, _: SurveySensing.Request) -> SurveySensing.Response:
-        survey = self._estimator.survey()
+    def _survey(self, request: SurveySensing.Request) -> SurveySensing.Response:
+        survey = self._estimator.about(request.subject).survey()
         return SurveySensing.Response(
             wanted_actions=[action for action, _ in survey.wanted],
             wanted_states=[state for _, state in survey.wanted],

@@ -11,7 +11,6 @@ from parcels import EXAMPLES, SKILL, parcel_robot, scenario_file
 from devrobo.cell import Cell
 from devrobo.config import merged
 from devrobo.errors import BadInputError, ErrorCode
-from devrobo.planning import Planner
 from devrobo.skills.achieving import achieve
 from devrobo_nodes.client import Client
 
@@ -45,23 +44,17 @@ def blind(folder, **changes):
     return {"planning": keys["planning"] | {"states": {}}}
 
 
-@pytest.fixture(scope="module")
-def planner():
-    with Planner() as planner:
-        yield planner
-
-
-def test_facts_are_felt_steps_are_skipped_and_what_is_undone_is_done_again(tmp_path, planner):
+def test_facts_are_felt_steps_are_skipped_and_what_is_undone_is_done_again(tmp_path):
     with parcel_robot(tmp_path, planning(tmp_path)) as robot:
         partner = robot.simulation.partner
 
         def reach(state, goal="default", listener=None):
             partner.place(state)
-            ending = achieve(robot.learner, planner, goal, listener)
+            ending = achieve(robot.learner, goal, listener)
             assert ending.success, ending.message
             return ending
 
-        assert achieve(robot.learner, planner, "ready").code is ErrorCode.UNTRAINED
+        assert achieve(robot.learner, "ready").code is ErrorCode.UNTRAINED
         robot.learner.play(SKILL)
         learned = robot.memory.spent_learning()
         assert reach("too_near").details == {"steps": [BRING, DOCK], "replans": 0}
@@ -82,12 +75,12 @@ def test_facts_are_felt_steps_are_skipped_and_what_is_undone_is_done_again(tmp_p
         assert (disturbed.robot_actions, robot.memory.spent_learning()) == (len(actions), learned)
 
         partner.place("in_lane")
-        stuck = achieve(robot.learner, planner, "(too-near parcel)")
+        stuck = achieve(robot.learner, "(too-near parcel)")
         assert stuck.code is ErrorCode.UNSOLVABLE
         assert stuck.message.endswith("The robot finds: (in-lane parcel).")
 
 
-def test_the_cameras_objects_are_planned_with_and_handed_to_behaviours(tmp_path, planner):
+def test_the_cameras_objects_are_planned_with_and_handed_to_behaviours(tmp_path):
     keys = blind(
         tmp_path,
         seen="item",
@@ -98,28 +91,28 @@ def test_the_cameras_objects_are_planned_with_and_handed_to_behaviours(tmp_path,
     keys["objects"] = {"dock": {"box": [0.2, 0.1, 0.05], "position": [0.58, 0.15, 0]}}
     with parcel_robot(tmp_path, keys) as robot:
         robot.simulation.partner.place("too_near")
-        ending = achieve(robot.learner, planner, "(exists (?i - item) (in-lane ?i))")
+        ending = achieve(robot.learner, "(exists (?i - item) (in-lane ?i))")
         assert ending.success, ending.message
         [parcel] = wanted  # And not the dock, which is larger.
         assert ending.details["steps"] == [f"(bring-to-lane {parcel.name})"]
         assert parcel.position[0] == pytest.approx(0.32, abs=0.02)
 
 
-def test_a_skill_that_fails_is_not_believed_and_bad_goals_move_nothing(tmp_path, planner):
+def test_a_skill_that_fails_is_not_believed_and_bad_goals_move_nothing(tmp_path):
     with parcel_robot(tmp_path, blind(tmp_path, operators={"bring-to-lane": []})) as robot:
         robot.simulation.partner.place("too_near")
         for goal, code, said in [
             ("tallest", ErrorCode.UNKNOWN_NAME, "Known: ready, default"),
             ("(docked crate)", ErrorCode.BAD_INPUT, "goal:1: at 'crate'"),
         ]:
-            ending = achieve(robot.learner, planner, goal)
+            ending = achieve(robot.learner, goal)
             assert (ending.code, said in ending.message, ending.robot_actions) == (code, True, 0)
-        assert achieve(robot.learner, planner, "default", timeout=0.5).code is ErrorCode.TIMED_OUT
-        ending = achieve(robot.learner, planner, "default")
+        assert achieve(robot.learner, "default", timeout=0.5).code is ErrorCode.TIMED_OUT
+        ending = achieve(robot.learner, "default")
         assert (ending.code, ending.details["steps"]) == (ErrorCode.FAILED, [BRING] + [DOCK] * 4)
 
 
-def test_a_hand_that_keeps_its_place_can_be_asked_what_it_feels(tmp_path, planner):
+def test_a_hand_that_keeps_its_place_can_be_asked_what_it_feels(tmp_path):
     keys = blind(
         tmp_path,
         operators={"dock": {"run": SKILL, "keep": True}},
@@ -127,7 +120,7 @@ def test_a_hand_that_keeps_its_place_can_be_asked_what_it_feels(tmp_path, planne
     )
     with parcel_robot(tmp_path, keys) as robot:
         robot.simulation.partner.place("too_near")
-        assert achieve(robot.learner, planner, "default").details["steps"] == [BRING, DOCK]
+        assert achieve(robot.learner, "default").details["steps"] == [BRING, DOCK]
         assert robot.arms.feel("right")[1] < -6
 
 

@@ -11,7 +11,6 @@ import toy_world
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
-from devrobo.planning import Planner
 from devrobo.robot.arms import Arms
 from devrobo.robot.sight import SeenObject
 from devrobo.sim.eyes import simulated_look
@@ -208,7 +207,7 @@ def test_the_referees_verdict_is_a_plain_bool_as_a_service_needs(cell):
 
 def test_play_puts_interactions_on_record_within_its_limit(tmp_path):
     with open_bench("mujoco", tmp_path) as (_, learner):
-        assert achieve(learner, Planner(), "tallest").code is ErrorCode.UNTRAINED
+        assert achieve(learner, "tallest").code is ErrorCode.UNTRAINED
         assert learner.play("objects", 3).robot_actions == 3
         assert len(learner.means.symbols.theory().behaviours) == 3
 
@@ -218,11 +217,8 @@ def taught(tmp_path_factory):
     """A robot with the theory of a world that needs no physics, and a way to give it a goal."""
     theory = learn(toy_world.explore(0))
     symbols = SimpleNamespace(theory=lambda: theory)
-    with (
-        open_bench("mujoco", tmp_path_factory.mktemp("taught"), symbols) as bench,
-        Planner() as planner,
-    ):
-        yield *bench, partial(achieve, bench[1], planner)
+    with open_bench("mujoco", tmp_path_factory.mktemp("taught"), symbols) as bench:
+        yield *bench, partial(achieve, bench[1])
 
 
 @pytest.mark.long

@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -20,11 +21,18 @@ LOG_FILE = "experience.sqlite"
 TraceRole = Literal["whole", "haptic", "basic"]
 """The whole of an action; what a sensing action handed to the estimator; a basic behaviour."""
 
+_COMMON_FACTS = ("catalogue", "compositions", "methods")  # Each subject has its own of the rest.
 _COLUMNS = "id, episode, purpose, kind, name, version, prepared, seconds, reading, success, error"
 
 
 class MemoryReader:
-    """A read-only view of the log that sees each action as soon as it is committed."""
+    """A read-only view of the log that sees each action as soon as it is committed.
+
+    Attributes:
+        subject: The one that it is confined to, if any.
+    """
+
+    subject = ""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -44,11 +52,19 @@ class MemoryReader:
         """Let go of the log."""
         self._database.close()
 
+    def about(self, subject: str) -> Self:
+        """The memory as if one of `Catalogue.parts` were its whole scenario. Close only this."""
+        if not (subject and self.catalogue().subjects):
+            return self
+        view = copy(self)
+        view.subject = subject
+        return view
+
     def catalogue(self) -> Catalogue:
         """The scenario, rig and backend, as the writer last described them."""
         if not (fields := self.fact("catalogue")):
             raise BadInputError(f"The memory in {self.folder} is empty.")
-        return Catalogue(**fields)
+        return Catalogue(**fields).about(self.subject) if self.subject else Catalogue(**fields)
 
     def sensing(self) -> dict[str, float]:
         """The sensing actions chosen for play, with their accuracies. Empty until sampled."""
@@ -57,8 +73,12 @@ class MemoryReader:
     def actions(self, after: int = 0, purpose: Purpose | None = None) -> list[Action]:
         """The actions with an id above `after`, in order."""
         chosen = "AND purpose = :purpose" if purpose else ""
+        keys: dict[str, object] = {"after": after, "purpose": purpose}
+        if self.subject:
+            chosen += " AND name IN (SELECT value FROM json_each(:names))"
+            keys["names"] = json.dumps(self.fact("catalogue")["subjects"][self.subject])
         query = f"SELECT {_COLUMNS} FROM actions WHERE id > :after {chosen} ORDER BY id"
-        return [_action(*row) for row in self._rows(query, {"after": after, "purpose": purpose})]
+        return [_action(*row) for row in self._rows(query, keys)]
 
     def latest(self, count: int, judged: bool = False) -> list[Action]:
         """The last few actions, or the last few attempts that have a verdict, in order."""
@@ -143,8 +163,11 @@ class MemoryReader:
 
     def fact(self, key: str) -> Any:
         """What was last kept under a key, or None."""
-        rows = self._rows("SELECT value FROM facts WHERE key = ?", [key])
+        rows = self._rows("SELECT value FROM facts WHERE key = ?", [self._key(key)])
         return json.loads(rows[0][0]) if rows else None
+
+    def _key(self, key: str) -> str:
+        return f"{self.subject}/{key}" if self.subject and key not in _COMMON_FACTS else key
 
     def _rows(self, query: str, parameters: Any = ()) -> list[Any]:
         with self._translating_errors():

@@ -1,8 +1,9 @@
 """What a memory holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from devrobo.errors import UnknownNameError
 from devrobo.robot.trace import Trace
 
 
@@ -38,6 +39,7 @@ class Catalogue:
     Attributes:
         uses: For each skill, the skills that are among its preparatory behaviours.
         never_fresh: The states that no performance starts in.
+        subjects: For each part of the scene that has states of its own, the actions about it.
         retractions: How often experience was forgotten. Like any change here, it rebuilds models.
     """
 
@@ -52,7 +54,43 @@ class Catalogue:
     uses: dict[str, list[str]] = field(default_factory=dict)
     interactions: dict[str, str] = field(default_factory=dict)
     never_fresh: list[str] = field(default_factory=list)
+    subjects: dict[str, list[str]] = field(default_factory=dict)
     retractions: int = 0
+
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """The subjects. A scenario that names none is its own one, unless it senses nothing."""
+        whole = [*self.sensing, *self.behaviours, *self.skills]
+        return self.subjects or ({self.scenario: whole} if self.sensing else {})
+
+    @property
+    def has_symbols(self) -> bool:
+        """Whether planning is what the scenario is for, so that its symbols deserve a node."""
+        return bool(self.interactions or self.subjects)
+
+    def subjects_of(self, name: str) -> list[str]:
+        """Those that an action is about. Only a skill can have several."""
+        return [subject for subject, names in self.parts.items() if name in names]
+
+    def about(self, subject: str) -> "Catalogue":
+        """As for a scenario of one subject alone, without the skills that it shares."""
+        if subject not in self.subjects:
+            raise UnknownNameError("subject", subject, self.subjects)
+
+        def own(versions: dict[str, str]) -> dict[str, str]:
+            return {name: v for name, v in versions.items() if self.subjects_of(name) == [subject]}
+
+        sensing, behaviours, skills = map(own, (self.sensing, self.behaviours, self.skills))
+        uses = {skill: used for skill, used in self.uses.items() if skill in skills}
+        return replace(
+            self,
+            sensing=sensing,
+            behaviours=behaviours,
+            skills=skills,
+            uses=uses,
+            interactions={},
+            subjects={},
+        )
 
     def preparations(self, skill: str | None = None) -> list[str]:
         """The behaviours and skills that prepare one skill, or any."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Action, Catalogue, Kind, Purpose
+from devrobo.memory.subjects import by_subject
 from devrobo.play import Attempted, Began, EnvironmentModel, Event, Knowledge, Ran, Sensed
 
 
@@ -12,6 +13,7 @@ class RememberedModel:
 
     def __init__(self, memory: MemoryReader) -> None:
         self._memory = memory
+        self.about = by_subject(self, memory, RememberedModel)
         self._basis: tuple[Catalogue, dict[str, float]] | None = None
         self._last: Action | None = None
 
@@ -37,7 +39,7 @@ class RememberedModel:
     def follow(self) -> Iterator[Action]:
         """Learn from the actions of play after the checkpoint, yielding each one in turn."""
         catalogue, sensing = self._memory.catalogue(), self._memory.sensing()
-        if not catalogue.skills:
+        if len(catalogue.states) < 2:
             return
         if (catalogue, sensing) != self._basis:
             # Until a sensing action is chosen no reading counts, so this accuracy is never used.

@@ -164,12 +164,20 @@ class MemoryWriter(MemoryReader):
                     f"not {ours!r}. Choose another folder with --memory.",
                     ErrorCode.MEMORY_FAULT,
                 )
-        if (stored.states, stored.sensing) != (wanted.states, wanted.sensing):
-            self._set_fact("sensing", {})
+        for subject in stored.parts:
+            part = self.about(subject)
+            was, now = (
+                part.catalogue(),
+                wanted.about(subject) if subject in wanted.subjects else wanted,
+            )
+            if (stored.states, was.sensing) != (wanted.states, now.sensing):
+                part._set_fact("sensing", {})
         return replace(wanted, retractions=stored.retractions)
 
     def _set_fact(self, key: str, value: object) -> None:
-        self._database.execute("REPLACE INTO facts VALUES (?, ?)", (key, json.dumps(value)))
+        self._database.execute(
+            "REPLACE INTO facts VALUES (?, ?)", (self._key(key), json.dumps(value))
+        )
 
     def _store(self, action: int, role: TraceRole, trace: Trace | None) -> None:
         if trace is not None and len(trace.times):

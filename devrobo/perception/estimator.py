@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.reader import MemoryReader
+from devrobo.memory.subjects import by_subject
 from devrobo.perception.haptic_classifier import HapticClassifier
 from devrobo.perception.haptic_samples import Sample, SampleLog
 from devrobo.perception.haptic_validation import cross_validate
@@ -29,6 +30,7 @@ class StateEstimator:
 
     def __init__(self, memory: MemoryReader) -> None:
         self._log = SampleLog(memory)
+        self.about = by_subject(self, memory, StateEstimator)
         self._accuracies: dict[_Samples, Fraction] = {}
         self._classifiers: dict[str, tuple[_Samples, HapticClassifier]] = {}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
-from devrobo.planning import Monitor, Problem, Solver, Step, World, to_text
+from devrobo.planning import Monitor, Problem, Step, World, to_text
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
 from devrobo.skills.own_world import OwnWorld
@@ -17,7 +17,6 @@ MAX_TOLD = 20
 
 def achieve(
     learner: Learner,
-    planner: Solver,
     goal: str,
     listener: Listener | None = None,
     *,
@@ -25,7 +24,7 @@ def achieve(
     frozen: bool = False,
 ) -> Ending:
     """Perceive, plan, act and check until a goal holds. The arguments are those of `Achieve`."""
-    arms, scenario = learner.means.arms, learner.means.scenario
+    arms, scenario, planner = learner.means.arms, learner.means.scenario, learner.means.planner
     optimal = scenario.planning is None or scenario.planning.optimal
 
     def plan(problem: Problem) -> Sequence[Step]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.memory.records import Kind, Outcome, Purpose
 from devrobo.memory.writer import MemoryWriter
+from devrobo.planning import Solver
 from devrobo.play import Reading
 from devrobo.robot.arms import Arms
 from devrobo.robot.trace import Felt, Trace
-from devrobo.skills.estimation import Estimator
+from devrobo.skills.estimation import Estimator, SceneModel
 from devrobo.skills.outside import Outside
 from devrobo.skills.pursuit import Pursuit, SpentError
 from devrobo.skills.scenario import Scenario
@@ -25,8 +26,22 @@ class Means:
     scenario: Scenario
     memory: MemoryWriter
     estimator: Estimator
+    model: SceneModel
     outside: Outside
     symbols: Symbols
+    planner: Solver
+
+    def about(self, subject: str) -> "Means":
+        """With the memory, the estimator and the model of one subject."""
+        if (memory := self.memory.about(subject)) is self.memory:
+            return self
+        estimator, model = self.estimator.about(subject), self.model.about(subject)
+        return replace(self, memory=memory, estimator=estimator, model=model)
+
+    def of(self, action: str) -> "Means":
+        """Those of an action's subject, if it has just one."""
+        subjects = self.memory.catalogue().subjects_of(action)
+        return self.about(subjects[0]) if len(subjects) == 1 else self
 
     def park(self) -> None:
         """Bring the arms home from wherever they are."""
@@ -56,7 +71,7 @@ class Actor:
 
     def sense(self, action: str) -> Reading:
         """Carry out a sensing action. In a prepared state its trace is a sample, unread."""
-        means = self.means
+        means = self.means.of(action)
         with self.action(Kind.SENSE, action) as outcome:
             trace = means.scenario.sensing[action](means.arms, means.outside)
             if not isinstance(trace, Trace) or len(trace.times) < 2:

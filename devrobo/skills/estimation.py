@@ -1,8 +1,10 @@
 """What the learner asks of a state estimator, in this process or in another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from devrobo.play import Model
 from devrobo.robot.trace import Trace
 
 
@@ -24,8 +26,20 @@ class Survey:
 class Estimator(Protocol):
     """Tells perceptual states from haptic traces, by the samples in a memory."""
 
+    @property
+    def about(self) -> Callable[[str], "Estimator"]:
+        """Gives the same for one subject of the scenario."""
+
     def survey(self) -> Survey:
         """Score the sensing actions on the samples so far."""
 
     def estimate(self, action: str, trace: Trace) -> dict[str, float] | None:
         """The probability of each state, or None for a trace unlike any."""
+
+
+class SceneModel(Model, Protocol):
+    """An environment model of a whole scenario."""
+
+    @property
+    def about(self) -> Callable[[str], "SceneModel"]:
+        """Gives the same for one subject of the scenario."""

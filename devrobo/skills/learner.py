@@ -12,16 +12,18 @@ from devrobo.errors import BadInputError, DevroboError, ErrorCode, UnknownNameEr
 from devrobo.memory.records import Purpose
 from devrobo.memory.replay import lessons
 from devrobo.memory.writer import MemoryWriter
-from devrobo.play import Method, Model, Player, ProjectivePlayer
+from devrobo.planning import Planner, Solver
+from devrobo.play import Method, Player, ProjectivePlayer
 from devrobo.robot.arms import Arms
 from devrobo.robot.interlock import Interlock, require_share
 from devrobo.skills.actor import Actor, Means
 from devrobo.skills.ending import Ending, Listener
-from devrobo.skills.estimation import Estimator
+from devrobo.skills.estimation import Estimator, SceneModel
 from devrobo.skills.outside import ALONE, Outside
 from devrobo.skills.playing import Partner, Playing
 from devrobo.skills.pursuit import Pursuit, SpentError, Timeout, limit
 from devrobo.skills.scenario import Scenario
+from devrobo.skills.spread import Spread, in_turn
 from devrobo.skills.unattended import OwnPartner
 from devrobo.stacking.playing import play_objects
 from devrobo.stacking.settings import OBJECTS
@@ -44,18 +46,18 @@ class Learner:
         scenario: Scenario,
         memory: MemoryWriter,
         estimator: Estimator,
-        model: Model,
+        model: SceneModel,
         partner: Partner,
         seed: int = 0,
         outside: Outside = ALONE,
         interlock: Interlock | None = None,
         symbols: Symbols | None = None,
+        planner: Solver | None = None,
     ) -> None:
         self._arms, self._scenario, self._memory = arms, scenario, memory
-        self.means = Means(
-            arms, scenario, memory, estimator, outside, symbols or RememberedSymbols(memory)
-        )
-        self._model, self.partner, self._seed = model, partner, seed
+        symbols, planner = symbols or RememberedSymbols(memory), planner or Planner(memory.folder)
+        self.means = Means(arms, scenario, memory, estimator, model, outside, symbols, planner)
+        self.partner, self._seed = partner, seed
         self._interlock = interlock or Interlock()
         self._random = np.random.default_rng(seed)
         self.gives_way = Event()
@@ -72,8 +74,9 @@ class Learner:
         rollouts: int = 0,
         unattended: bool = False,
         method: str = "",
+        spread: Spread = in_turn,
     ) -> Ending:
-        """Play until nothing is left to learn. The arguments are those of the `Play` action."""
+        """Play until nothing is left to learn. All but `spread` are as in the `Play` action."""
 
         def goal() -> str:
             objects = self._scenario.interactions if skill == OBJECTS else None
@@ -90,20 +93,23 @@ class Learner:
             pursuit.deadline = self._arms.guard.reading.time + seconds
             self.means.park()
             limits = max_failures or self._scenario.max_failures, limit("rollouts", rollouts)
-            playing = Playing(
-                self.means, pursuit, partner, self.actor, self._player, self._random, *limits
-            )
+            playing = self.playing(skill, partner, *limits, in_turn if unattended else spread)
             finished = False
             with suppress(SpentError):
-                finished = (
-                    play_objects(objects, partner, self.actor) if objects else playing.play(skill)
-                )
+                finished = play_objects(objects, playing) if objects else playing.play(skill)
             if pursuit.spent and not unattended:
                 partner.place()
             left = "Nothing is left to learn" if finished else "Play again to learn the rest"
             return f"Played with {skill} for {pursuit.spent} robot actions. {left}."
 
         return self.pursue(goal, listener, lambda: {"rollouts": self.pursuit.rollouts})
+
+    def playing(
+        self, skill: str, partner: Partner, max_failures: int, rollouts: float, spread: Spread
+    ) -> Playing:
+        """The loop of play for the present goal."""
+        parts = self.means.of(skill), self.pursuit, partner, self.actor, self._player, self._random
+        return Playing(*parts, max_failures, rollouts, spread)
 
     def perform(
         self,
@@ -186,7 +192,7 @@ class Learner:
             if self._perform_as(actor):
                 return f"{skill} succeeded."
         why = f" {actor.complaint}" if actor.complaint else ""
-        if self._memory.is_trained(skill):
+        if self.means.of(skill).memory.is_trained(skill):
             often = f" {attempts} times" * (attempts > 1)
             message = f"{skill} was attempted{often} and failed.{why} Try again, or play with it."
             raise DevroboError(ErrorCode.FAILED, message)
@@ -196,17 +202,18 @@ class Learner:
         )
 
     def _perform_as(self, actor: Actor) -> bool:
-        if self._memory.is_trained(actor.skill):
+        if self.means.of(actor.skill).memory.is_trained(actor.skill):
             return self._player(actor.skill).perform(actor).success
         return actor.attempt()
 
     def _player(self, skill: str) -> Method:
-        catalogue = self._memory.catalogue()
-        names = catalogue.states, catalogue.preparations(skill), self._memory.sensing()
+        means = self.means.of(skill)
+        catalogue = means.memory.catalogue()
+        names = catalogue.states, catalogue.preparations(skill), means.memory.sensing()
         if self._memory.method(skill) != "projective":
-            return Player(*names, self._seed, skill=skill, model=self._model)
+            return Player(*names, self._seed, skill=skill, model=means.model)
         player = ProjectivePlayer(*names, int(self._random.integers(2**63)), skill=skill)
-        for _, events in lessons(self._memory, None):
+        for _, events in lessons(means.memory, None):
             for event in events:
                 player.recall(event)
         return player

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
 from math import inf
 from typing import Protocol
 
@@ -9,10 +11,12 @@ import numpy as np
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
-from devrobo.play import Method
+from devrobo.play import Method, Player
+from devrobo.play.method import Result
 from devrobo.skills.actor import Actor, Means
 from devrobo.skills.estimation import Survey
 from devrobo.skills.pursuit import Pursuit, SpentError
+from devrobo.skills.spread import Spread, in_turn
 from devrobo.skills.unattended import OwnPartner
 
 RECHECKS = 2  # Rollouts for each state, in search of why a performance has failed.
@@ -43,6 +47,7 @@ class Playing:
     random: np.random.Generator
     max_failures: int
     rollouts: float
+    spread: Spread
 
     def play(self, skill: str) -> bool:
         """Train the skills that a skill uses, and then that. True if nothing is left to learn."""
@@ -64,12 +69,18 @@ class Playing:
     def _sample(self, skill: str, survey: Survey) -> None:
         """Take one round of haptic samples, shuffled so that drift cannot pose as a state."""
         states = self.random.permutation(sorted({state for _, state in survey.wanted})).tolist()
+        episodes = []
         for state in self.partner.order(states) if isinstance(self.partner, OwnPartner) else states:
-            self._place(state)
-            actor = self.actor(skill, Purpose.SAMPLE, state)
             actions = [action for action, wanted in survey.wanted if wanted == state]
-            for action in self.random.permutation(actions).tolist():
-                actor.sense(action)
+            actions = self.random.permutation(actions).tolist()
+            episodes.append(partial(Playing._feel, skill=skill, state=state, actions=actions))
+        list(self.spread(self, episodes))
+
+    def _feel(self, skill: str, state: str, actions: list[str]) -> None:
+        self.place(state)
+        actor = self.actor(skill, Purpose.SAMPLE, state)
+        for action in actions:
+            actor.sense(action)
 
     def _choose_sensing(self, survey: Survey) -> None:
         if not survey.chosen:
@@ -84,16 +95,17 @@ class Playing:
         memory, player = self.means.memory, self.player(skill)
         least = RECHECKS * len(self.means.scenario.states) * memory.has_failed_since_play(skill)
         least = max(least, 1)  # Whether anything is left depends on where a rollout can start.
-        played = failures = 0
+        failures = 0
+
+        def wanted(begun: int) -> bool:
+            curious = begun < exactly and (exactly < inf or begun < least or not player.finished)
+            return curious and self.pursuit.spent < most_spent
+
+        # All that a `Player` learns is in the memory, so another robot's own can stand in for it.
+        spread, own = (self.spread, None) if isinstance(player, Player) else (in_turn, player)
+        rollout = partial(Playing._roll_out, skill=skill, player=own)
         try:
-            while played < exactly and (exactly < inf or played < least or not player.finished):
-                if self.pursuit.spent >= most_spent:
-                    break
-                self._place(None)
-                left = self.pursuit.max_actions - self.pursuit.spent
-                limit = int(max(1, min(left, player.default_max_actions)))
-                result = player.rollout(self.actor(skill, Purpose.PLAY, None), limit)
-                played += 1
+            for result in spread(self, repeat(rollout), wanted):
                 self.pursuit.rollouts += 1
                 failures = 0 if result.success else failures + result.attempted
                 if failures >= self.max_failures:
@@ -108,6 +120,14 @@ class Playing:
         memory.keep_compositions(player.compositions())
         return player.finished
 
-    def _place(self, state: str | None) -> None:
+    def _roll_out(self, skill: str, player: Method | None) -> Result:
+        player = player or self.player(skill)
+        self.place(None)
+        left = self.pursuit.max_actions - self.pursuit.spent
+        limit = int(max(1, min(left, player.default_max_actions)))
+        return player.rollout(self.actor(skill, Purpose.PLAY, None), limit)
+
+    def place(self, state: str | None) -> None:
+        """Have the objects laid out anew, unless play must end."""
         self.pursuit.check()
         self.partner.place(state)

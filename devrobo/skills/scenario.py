@@ -43,6 +43,7 @@ class Scenario(Staging):
         rig: The one to use unless the user names another.
         budget: The most robot actions of one play goal, unless it says otherwise.
         max_failures: Likewise, the failed attempts in a row that end it.
+        subjects: For each part of the scene that has states of its own, the actions about it.
         rigs: By a rig's name, the keys that differ for it.
     """
 
@@ -54,6 +55,7 @@ class Scenario(Staging):
     sensing: dict[Name, Behaviour] = Field(default_factory=dict)
     behaviours: dict[Name, Behaviour] = Field(default_factory=dict)
     skills: dict[Name, Skill] = Field(default_factory=dict)
+    subjects: dict[Name, list[Name]] = Field(default_factory=dict)
     unattended: Unattended | None = None
     planning: OwnDomain | None = None
     interactions: Interactions | None = None
@@ -147,6 +149,7 @@ class Scenario(Staging):
             interactions=self.interactions.versions if self.interactions else {},
             never_fresh=[state for state in self.states if state not in self.fresh_states],
             uses={name: skill.uses for name, skill in self.skills.items() if skill.uses},
+            subjects=self.subjects,
         )
 
     def _named_behaviours(self) -> list[tuple[str, Behaviour]]:
@@ -157,9 +160,9 @@ class Scenario(Staging):
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
-        if self.skills and not (self.sensing and len(self.states) > 1):
+        if self.skills and (not self.sensing or len(self.states) == 1):
             raise ValueError(
-                "skills need two or more states, and a sensing action to tell them apart"
+                "skills need a sensing action, and two or more states or else none at all"
             )
         for name, count in Counter(self.names).items():
             if count > 1:
@@ -176,7 +179,9 @@ class Scenario(Staging):
             for fact, states in own.states.items():
                 _require(f"planning.states.{fact}", "state", states, self.states)
         for key in ("apart", "together") if self.interactions else ():
-            _require(f"interactions.{key}", "state", [getattr(self.interactions, key)], self.states)
+            _require(
+                f"interactions.{key}", "state", [getattr(self.interactions, key)], self.preparations
+            )
         if plan := self.unattended:
             _require("unattended.reset", "behaviour", plan.reset, runnable)
             _require("unattended.prepare", "state", plan.prepare, self.states)
@@ -185,6 +190,29 @@ class Scenario(Staging):
                 _require(f"{key}.run", "behaviour", recipe.run, runnable)
                 _require(f"{key}.after", "prepared state", [recipe.after], plan.prepare)
                 _require(f"{key}.until", "skill", [recipe.until], self.skills)
+        return self
+
+    @model_validator(mode="after")
+    def _check_subjects(self) -> Self:
+        if not self.subjects:
+            return self
+        if self.states:
+            raise ValueError("subjects find their own states, so turn `states` into `layouts`")
+        actions = [*self.sensing, *self.behaviours, *self.skills]
+        for subject, names in self.subjects.items():
+            _require(f"subjects.{subject}", "action", names, actions)
+            if not self.sensing.keys() & names:
+                raise ValueError(f"subjects.{subject}: it needs a sensing action")
+        about = {a: {s for s, names in self.subjects.items() if a in names} for a in actions}
+        for name, subjects in about.items():
+            if not subjects or (len(subjects) > 1 and name not in self.skills):
+                raise ValueError(
+                    f"subjects: {len(subjects)} of them list {name!r}. Each action belongs to "
+                    "one, and only a skill may belong to more"
+                )
+        for name, skill in self.skills.items():
+            if any(about[used] != about[name] or len(about[name]) > 1 for used in skill.uses):
+                raise ValueError(f"skills.{name}.uses: only skills of one subject use each other")
         return self
 
 

@@ -1,10 +1,10 @@
 """The loop of `devrobo play objects`: single objects first, since rules are made of categories."""
 
-from collections.abc import Callable
+from functools import partial
+from itertools import repeat
 
 from devrobo.memory.records import Purpose
-from devrobo.skills.actor import Actor
-from devrobo.skills.playing import Partner
+from devrobo.skills.playing import Playing
 from devrobo.stacking.interacting import FARTHEST, Interacting
 from devrobo.stacking.settings import STACK, Interactions
 from devrobo.symbols import choose
@@ -13,22 +13,29 @@ PATIENCE = 5  # Tables in a row with nothing worth trying, after which a stage i
 TRIALS_A_TABLE = 4  # New objects teach more than the same ones again.
 
 
-def play_objects(
-    settings: Interactions, partner: Partner, new_actor: Callable[[str, Purpose], Actor]
-) -> bool:
+def play_objects(settings: Interactions, playing: Playing) -> bool:
     """Interact until nothing is left to learn. Raises `SpentError` if a limit comes first."""
-    for state, singles in (settings.apart, list(settings.singles)), (settings.together, []):
-        idle = 0
-        while idle < PATIENCE:
-            actor = new_actor("", Purpose.PLAY)
-            actor.pursuit.check()
-            partner.place(state)
-            idle = 0 if _explore(actor, settings, singles) else idle + 1
+    _play_tables(playing, settings.apart, list(settings.singles))
+    _play_tables(playing, settings.together, [])
     return True
 
 
-def _explore(actor: Actor, settings: Interactions, singles: list[str]) -> bool:
+def _play_tables(playing: Playing, state: str, singles: list[str]) -> None:
+    idle = 0
+
+    def wanted(_: int) -> bool:
+        return idle < PATIENCE
+
+    table = partial(_explore, state=state, singles=singles)
+    for tried in playing.spread(playing, repeat(table), wanted):
+        idle = 0 if tried else idle + 1
+
+
+def _explore(playing: Playing, state: str, singles: list[str]) -> bool:
     """Try what is least sure on one table, while it stays tidy. False if nothing was worth it."""
+    playing.place(state)
+    actor, settings = playing.actor("", Purpose.PLAY, None), playing.means.scenario.interactions
+    assert settings
     table = Interacting(actor, settings)
     untouched = table.piles.present
     if not untouched:

@@ -55,9 +55,11 @@ def _in_process(cell: Cell) -> Iterator[Stage]:
         estimator, model = StateEstimator(memory), RememberedModel(memory)
         look = simulated_look(simulation, cell.seed) if cell.rig.camera else None
         arms, partner = Arms(simulation.robot, look), simulation.partner
-        learner = Learner(arms, cell.scenario, memory, estimator, model, partner, cell.seed)
+        learner = Learner(
+            arms, cell.scenario, memory, estimator, model, partner, cell.seed, planner=planner
+        )
         gc.freeze()  # Spares each full collection all that was imported.
-        judge, reach = simulation.referee.judge, partial(achieve, learner, planner)
+        judge, reach = simulation.referee.judge, partial(achieve, learner)
         yield Stage(learner.perform, learner.play, partner.place, judge, reach, simulation)
 
 
