@@ -1,17 +1,19 @@
 """Reads a memory folder. Any number of readers may follow its one writer."""
 
-import io
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.memory.packing import unpack
 from devrobo.memory.records import Action, Catalogue, Kind, Purpose
 from devrobo.robot.trace import Trace
 
@@ -20,6 +22,8 @@ LOG_FILE = "experience.sqlite"
 
 TraceRole = Literal["whole", "haptic", "basic"]
 """The whole of an action; what a sensing action handed to the estimator; a basic behaviour."""
+
+PAGE = 1000  # Actions that are read at a time.
 
 _COMMON_FACTS = ("catalogue", "compositions", "methods")  # Each subject has its own of the rest.
 _COLUMNS = "id, episode, purpose, kind, name, version, prepared, seconds, reading, success, error"
@@ -72,13 +76,22 @@ class MemoryReader:
 
     def actions(self, after: int = 0, purpose: Purpose | None = None) -> list[Action]:
         """The actions with an id above `after`, in order."""
+        return list(self.stream(after, purpose))
+
+    def stream(self, after: int = 0, purpose: Purpose | None = None) -> Iterator[Action]:
+        """The same, without holding them all, and without holding up the writer's checkpoints."""
         chosen = "AND purpose = :purpose" if purpose else ""
         keys: dict[str, object] = {"after": after, "purpose": purpose}
         if self.subject:
             chosen += " AND name IN (SELECT value FROM json_each(:names))"
             keys["names"] = json.dumps(self.fact("catalogue")["subjects"][self.subject])
         query = f"SELECT {_COLUMNS} FROM actions WHERE id > :after {chosen} ORDER BY id"
-        return [_action(*row) for row in self._rows(query, keys)]
+        while True:
+            page = [_action(*row) for row in self._rows(f"{query} LIMIT {PAGE}", keys)]
+            yield from page
+            if len(page) < PAGE:
+                return
+            keys["after"] = page[-1].id
 
     def latest(self, count: int, judged: bool = False) -> list[Action]:
         """The last few actions, or the last few attempts that have a verdict, in order."""
@@ -91,6 +104,11 @@ class MemoryReader:
         imported = f"purpose = '{Purpose.SAMPLE}' AND seconds IS 0 AND error IS NULL"
         query = f"SELECT count(*) FROM actions WHERE purpose = ? AND kind != ? AND NOT ({imported})"
         return int(self._rows(query, [purpose, Kind.SKILL])[0][0])
+
+    def began(self, action: int) -> datetime:
+        """When an action was put on record, by the wall clock."""
+        [[began]] = self._rows("SELECT began FROM actions WHERE id = ?", [action])
+        return datetime.fromisoformat(began)
 
     def spent_learning(self) -> int:
         """The robot actions of learning: all but performances."""
@@ -136,11 +154,23 @@ class MemoryReader:
         if not (rows := self._rows(query, [action, role])):
             raise BadInputError(f"Action {action} in {self.folder} has no {role} trace.")
         [(start, samples)] = rows
-        table = np.load(io.BytesIO(samples), allow_pickle=False).astype(float)
+        try:
+            table = unpack(samples)
+        except zlib.error:
+            raise DevroboError(
+                ErrorCode.MEMORY_FAULT,
+                f"The {role} trace of action {action} in {self.folder} is damaged. "
+                f"Retract it with `devrobo forget --action {action}`.",
+            ) from None
         if role != "basic":
             return Trace(start + table[:, 0], table[:, 1:])
         wrenches, positions = np.hsplit(table[:, 1:], [6 * len(self.catalogue().arms)])
         return Trace(start + table[:, 0], wrenches, positions)
+
+    def traces(self, action: int) -> dict[TraceRole, Trace]:
+        """All that an action has."""
+        roles = self._rows("SELECT role FROM traces WHERE action = ?", [action])
+        return {role: self.trace(action, role) for [role] in roles}
 
     def _attempts(self, columns: str, skill: str, purpose: Purpose, rest: str = "") -> list[Any]:
         query = f"""SELECT {columns} FROM actions WHERE purpose = ? AND kind = ? AND name = ?

@@ -1,7 +1,6 @@
 """The one writer of a memory folder: whoever holds its lock."""
 
 import fcntl
-import io
 import json
 import os
 from collections.abc import Collection, Mapping, Sequence
@@ -13,6 +12,7 @@ import numpy as np
 
 from devrobo.errors import BadInputError, ErrorCode
 from devrobo.memory.location import unwritable
+from devrobo.memory.packing import pack
 from devrobo.memory.reader import FORMAT_VERSION, MemoryReader, TraceRole
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.robot.trace import Trace
@@ -38,6 +38,10 @@ CREATE TABLE actions (
     error TEXT
 );
 CREATE INDEX actions_by_purpose ON actions (purpose);
+-- Rows lie scattered among gigabytes of traces, so no question should have to visit them all.
+CREATE INDEX actions_to_count ON actions (purpose, kind, name, version, error, success, seconds);
+CREATE INDEX unfinished_actions ON actions (id) WHERE seconds IS NULL;
+CREATE INDEX broken_actions ON actions (id) WHERE error IS NOT NULL;
 CREATE TABLE traces (
     action INTEGER NOT NULL REFERENCES actions,
     role TEXT NOT NULL,
@@ -181,14 +185,12 @@ class MemoryWriter(MemoryReader):
 
     def _store(self, action: int, role: TraceRole, trace: Trace | None) -> None:
         if trace is not None and len(trace.times):
-            start, buffer = float(trace.times[0]), io.BytesIO()
+            start = float(trace.times[0])
             columns = [trace.times - start, trace.wrenches]
             if role == "basic" and trace.positions is not None:
                 columns.append(trace.positions)
-            np.save(buffer, np.column_stack(columns).astype("<f4"))
-            self._database.execute(
-                "INSERT INTO traces VALUES (?, ?, ?, ?)", (action, role, start, buffer.getvalue())
-            )
+            row = action, role, start, pack(np.column_stack(columns))
+            self._database.execute("INSERT INTO traces VALUES (?, ?, ?, ?)", row)
 
 
 def forgotten(count: int) -> str:
