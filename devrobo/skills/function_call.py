@@ -5,7 +5,7 @@ import inspect
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self, get_type_hints
+from typing import Any, ClassVar, Self, get_type_hints
 
 from pydantic import (
     Field,
@@ -30,15 +30,17 @@ class FunctionCall(Section):
         revision: Raise it when the function changes what it does, to retire what was learned.
     """
 
+    supplied: ClassVar[int] = 1  # The leading parameters that are no `arguments`.
+
     function: ImportString[Callable[..., Any]] | None = None
     arguments: dict[str, Any] = Field(default_factory=dict)
     revision: int = 1
     _checked: dict[str, Any] = PrivateAttr()
 
-    def _call(self, arms: Arms) -> Any:
+    def _call(self, arms: Arms, *supplied: object) -> Any:
         assert self.function
         try:
-            return self.function(arms, **self._checked)
+            return self.function(arms, *supplied, **self._checked)
         except BadInputError as error:
             raise BadInputError(f"In {self.function.__name__}(): {error}", error.code) from error
 
@@ -65,7 +67,7 @@ class FunctionCall(Section):
                 hints.get(each.name, Any),
                 ... if each.default is each.empty else each.default,
             )
-            for each in parameters[1:]
+            for each in parameters[self.supplied :]
             if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
         }
         try:

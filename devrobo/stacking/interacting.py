@@ -30,7 +30,7 @@ class Interacting:
         """Do something to a loose object. Gives how far that moved it."""
         [before] = (pile.seen for pile in self.piles.piles if pile.layers[0].name == name)
         with self._actor.action(Kind.INTERACT, behaviour) as outcome:
-            felt: Felt = self._settings.singles[behaviour].function(self._arms, before) or {}
+            felt: Felt = self._settings.singles[behaviour](self._arms, before) or {}
             self._actor.means.park()
             self.piles.see(self._arms.look())
             after = self.piles.holding(name)
@@ -53,9 +53,7 @@ class Interacting:
         if loose is None or pile is None:
             raise DevroboError(ErrorCode.OBJECT_NOT_FOUND, f"{top} or {base} is out of sight.")
         with self._actor.action(Kind.INTERACT, STACK) as outcome:
-            carried = self._settings.stack.function(
-                self._arms, loose.seen, pile.seen, piles.highest
-            )
+            carried = self._settings.stack(self._arms, loose.seen, pile.seen, piles.highest)
             self._actor.means.park()
             if not carried:
                 piles.see(self._arms.look())

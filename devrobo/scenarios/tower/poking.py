@@ -4,18 +4,7 @@ from devrobo.arrays import Array
 from devrobo.robot.arms import Arms
 from devrobo.robot.paths import Target
 from devrobo.robot.sight import SeenObject
-from devrobo.scenarios.tower.hand import (
-    ARM,
-    SPEED,
-    TOUCH_FORCE,
-    TOUCH_SPEED,
-    across,
-    at_height,
-    come_over,
-    downward,
-    leave,
-    tip_radius,
-)
+from devrobo.scenarios.tower.hand import ARM, Hand, at_height
 from devrobo.stacking.settings import Felt
 
 POKE_HEIGHT = 0.025
@@ -26,35 +15,37 @@ NEIGHBOURS = 0.1  # No loose object is higher.
 DEPTH_UNIT = 0.2
 
 
-def poke_front(arms: Arms, target: SeenObject) -> None:
+def poke_front(arms: Arms, target: SeenObject, arm: str = ARM) -> None:
     """Flick it along its length."""
-    _flick(arms, target, downward(target.yaw), target.size[0])
+    hand = Hand(arms, arm)
+    _flick(hand, target, hand.downward(target.yaw), target.size[0])
 
 
-def poke_side(arms: Arms, target: SeenObject) -> None:
+def poke_side(arms: Arms, target: SeenObject, arm: str = ARM) -> None:
     """Flick it across its width."""
-    _flick(arms, target, across(target), target.size[1])
+    hand = Hand(arms, arm)
+    _flick(hand, target, hand.across(target), target.size[1])
 
 
-def poke_top(arms: Arms, target: SeenObject) -> Felt:
+def poke_top(arms: Arms, target: SeenObject, arm: str = ARM) -> Felt:
     """Come down on its middle with the thumb alone, and feel how deep that goes."""
-    height = target.size[2]
-    probe = Target(target.position, across(target), "thumb", "wide")
-    come_over(arms, probe, NEIGHBOURS)
-    arms.move({ARM: at_height(probe, height + LOWEST + tip_radius(arms))}, SPEED)
-    arms.touch({ARM: at_height(probe, LOWEST + tip_radius(arms))}, TOUCH_FORCE, TOUCH_SPEED)
-    stopped = arms.pose(ARM, "thumb").position[2] - tip_radius(arms)
-    leave(arms, NEIGHBOURS)
+    hand, height = Hand(arms, arm), target.size[2]
+    probe = Target(target.position, hand.across(target), "thumb", "wide")
+    hand.come_over(probe, NEIGHBOURS)
+    hand.move(at_height(probe, height + LOWEST + hand.tip_radius))
+    hand.touch(at_height(probe, LOWEST + hand.tip_radius))
+    stopped = hand.thumb.position[2] - hand.tip_radius
+    hand.leave(NEIGHBOURS)
     return {"depth": (1 - stopped / height, DEPTH_UNIT)}
 
 
-def _flick(arms: Arms, target: SeenObject, rotation: Array, extent: float) -> None:
+def _flick(hand: Hand, target: SeenObject, rotation: Array, extent: float) -> None:
     forward = -rotation[:, 0]  # The thumb leads.
     touching = at_height(Target(target.position, rotation, "thumb", "pinch"), POKE_HEIGHT)
-    touching = touching.shifted(-(extent / 2 + tip_radius(arms)) * forward)
+    touching = touching.shifted(-(extent / 2 + hand.tip_radius) * forward)
     start = touching.shifted(-RUN_UP * forward)
-    come_over(arms, start, NEIGHBOURS)
-    arms.move({ARM: start}, SPEED)
-    arms.move({ARM: touching.shifted(FOLLOW_THROUGH * forward)}, POKE_SPEED)
-    arms.move({ARM: touching}, SPEED)
-    leave(arms, NEIGHBOURS)
+    hand.come_over(start, NEIGHBOURS)
+    hand.move(start)
+    hand.move(touching.shifted(FOLLOW_THROUGH * forward), POKE_SPEED)
+    hand.move(touching)
+    hand.leave(NEIGHBOURS)
