@@ -27,6 +27,8 @@ PAGE = 1000  # Actions that are read at a time.
 
 _COMMON_FACTS = ("catalogue", "compositions", "methods")  # Each subject has its own of the rest.
 _COLUMNS = "id, episode, purpose, kind, name, version, prepared, seconds, reading, success, error"
+_IMPORTED = f"purpose = '{Purpose.SAMPLE}' AND seconds IS 0 AND error IS NULL"
+_COSTS = f"kind != '{Kind.SKILL}' AND NOT ({_IMPORTED})"
 
 
 class MemoryReader:
@@ -93,6 +95,11 @@ class MemoryReader:
                 return
             keys["after"] = page[-1].id
 
+    def action(self, number: int) -> Action | None:
+        """The action with this id, if there is one."""
+        rows = self._rows(f"SELECT {_COLUMNS} FROM actions WHERE id = ?", [number])
+        return _action(*rows[0]) if rows else None
+
     def latest(self, count: int, judged: bool = False) -> list[Action]:
         """The last few actions, or the last few attempts that have a verdict, in order."""
         chosen = f"WHERE kind = '{Kind.ATTEMPT}' AND success IS NOT NULL" * judged
@@ -101,9 +108,11 @@ class MemoryReader:
 
     def count(self, purpose: Purpose) -> int:
         """How many robot actions were begun for a purpose, failed ones included."""
-        imported = f"purpose = '{Purpose.SAMPLE}' AND seconds IS 0 AND error IS NULL"
-        query = f"SELECT count(*) FROM actions WHERE purpose = ? AND kind != ? AND NOT ({imported})"
-        return int(self._rows(query, [purpose, Kind.SKILL])[0][0])
+        return self._count(f"purpose = ? AND {_COSTS}", purpose)
+
+    def broken(self, until: int) -> int:
+        """How many actions up to an id broke off or were retracted. It never falls."""
+        return self._count("error IS NOT NULL AND id <= ?", until)
 
     def began(self, action: int) -> datetime:
         """When an action was put on record, by the wall clock."""
@@ -113,6 +122,11 @@ class MemoryReader:
     def spent_learning(self) -> int:
         """The robot actions of learning: all but performances."""
         return sum(self.count(purpose) for purpose in Purpose if purpose is not Purpose.PERFORM)
+
+    def spent_between(self, after: int, until: int) -> int:
+        """The same, within a span of ids."""
+        span = f"id > ? AND id <= ? AND purpose != '{Purpose.PERFORM}' AND {_COSTS}"
+        return self._count(span, after, until)
 
     def has_played(self, skill: str) -> bool:
         """Whether the skill, as it now is, has been attempted in play."""
@@ -171,6 +185,9 @@ class MemoryReader:
         """All that an action has."""
         roles = self._rows("SELECT role FROM traces WHERE action = ?", [action])
         return {role: self.trace(action, role) for [role] in roles}
+
+    def _count(self, condition: str, *values: object) -> int:
+        return int(self._rows(f"SELECT count(*) FROM actions WHERE {condition}", values)[0][0])
 
     def _attempts(self, columns: str, skill: str, purpose: Purpose, rest: str = "") -> list[Any]:
         query = f"""SELECT {columns} FROM actions WHERE purpose = ? AND kind = ? AND name = ?

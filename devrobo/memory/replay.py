@@ -1,11 +1,15 @@
 """Derives the environment model from the log."""
 
 from collections.abc import Iterator
+from math import inf
 
+from devrobo.memory.checkpoints import Checkpoints
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Action, Catalogue, Kind, Purpose
 from devrobo.memory.subjects import by_subject
 from devrobo.play import Attempted, Began, EnvironmentModel, Event, Knowledge, Ran, Sensed
+
+CHECKPOINT_GAP = 250  # Actions of play.
 
 
 class RememberedModel:
@@ -16,6 +20,8 @@ class RememberedModel:
         self.about = by_subject(self, memory, RememberedModel)
         self._basis: tuple[Catalogue, dict[str, float]] | None = None
         self._last: Action | None = None
+        self._unsaved = 0
+        self._saved: Checkpoints
 
     @property
     def checkpoint(self) -> int:
@@ -24,6 +30,8 @@ class RememberedModel:
 
     def observe(self, event: Event) -> None:
         """Catch up with the log, where the event already is."""
+        if self._is_ready() and not self._last:
+            self.leap()
         for _ in self.follow():
             pass
 
@@ -36,28 +44,45 @@ class RememberedModel:
         """The same, up to the checkpoint."""
         return self._model.knowledge(skill).restricted(self._catalogue.preparations(skill))
 
+    def leap(self, until: float = inf) -> bool:
+        """Skip to the last saved state up to an action's id. False if none lies ahead."""
+        if saved := self._is_ready() and self._saved.newest(self.checkpoint, until):
+            (self._last, state), self._unsaved = saved, 0
+            self._model.restore(state)
+        return bool(saved)
+
     def follow(self) -> Iterator[Action]:
         """Learn from the actions of play after the checkpoint, yielding each one in turn."""
+        if not self._is_ready():
+            return
+        for action, taught in lessons(self._memory, self._last):
+            for event in taught:
+                self._model.observe(event)
+                if self._unsaved >= CHECKPOINT_GAP and self._last and event == Began():
+                    self._saved.save(self._last, self._model.state())
+                    self._unsaved = 0
+            self._last, self._unsaved = action, self._unsaved + 1
+            yield action
+
+    def _is_ready(self) -> bool:
+        """Whether there are states to model. It starts over if the log now means something else."""
         catalogue, sensing = self._memory.catalogue(), self._memory.sensing()
         if len(catalogue.states) < 2:
-            return
+            return False
         if (catalogue, sensing) != self._basis:
             # Until a sensing action is chosen no reading counts, so this accuracy is never used.
             accuracies = sensing or dict.fromkeys(catalogue.sensing, 1.0)
             self._model = EnvironmentModel(catalogue.states, catalogue.preparations(), accuracies)
             self._basis, self._catalogue = (catalogue, sensing), catalogue
-            self._last = None
-        for action, taught in lessons(self._memory, self._last):
-            for event in taught:
-                self._model.observe(event)
-            self._last = action
-            yield action
+            self._saved = Checkpoints(self._memory, catalogue, sensing)
+            self._last, self._unsaved = None, 0
+        return True
 
 
 def lessons(memory: MemoryReader, last: Action | None) -> Iterator[tuple[Action, list[Event]]]:
     """The finished actions of play after the last one learned from, each with its events."""
     catalogue, sensing = memory.catalogue(), memory.sensing()
-    for action in memory.actions(last.id if last else 0, Purpose.PLAY):
+    for action in memory.stream(last.id if last else 0, Purpose.PLAY):
         if action.seconds is None:
             return
         began: list[Event] = [] if last and last.episode == action.episode else [Began()]

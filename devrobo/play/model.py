@@ -1,7 +1,7 @@
 """The environment model: from a stream of events to knowledge."""
 
 from collections.abc import Iterable, Mapping
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -100,6 +100,23 @@ class EnvironmentModel:
                 starts=starts / starts.max(),
             )
         return self._snapshots[skill]
+
+    def state(self) -> dict[str, Any]:
+        """All that the episodes which have ended have taught, as plain data."""
+        return {
+            "behaviours": [posterior.state() for posterior in self._behaviours],
+            "skills": {name: posterior.state() for name, posterior in self._skills.items()},
+            "placements": self._placements.state(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Go on from the `state` that a model of the same names had between two episodes."""
+        skills = self._untried_skill.prior
+        self._behaviours = [self._prior.restored(each) for each in state["behaviours"]]
+        self._skills = {name: skills.restored(each) for name, each in state["skills"].items()}
+        self._placements.restore(state["placements"])
+        self._snapshots.clear()
+        self._begin()
 
     def _begin(self) -> None:
         self._readings = Readings(self._vocabulary)

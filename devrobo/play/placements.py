@@ -1,5 +1,7 @@
 """Where the object turns up at the start of an episode. There may be no partner to place it."""
 
+from typing import Any
+
 import numpy as np
 
 from devrobo.arrays import Array
@@ -38,6 +40,16 @@ class Placements:
         self._routines = self._routine_prior = np.array([chance for chance, _ in ROUTINES])
         self._left = self._chosen = np.full(count, 1 / count)
         self._verdict: bool | None = None
+
+    def state(self) -> list[Any]:
+        """All that it has learned, as plain data."""
+        arrays = self._by_rate, self._routines, self._left, self._chosen
+        return [self._verdict, *(array.tolist() for array in arrays)]
+
+    def restore(self, state: list[Any]) -> None:
+        """Go on from a `state`."""
+        self._verdict, *arrays = state
+        self._by_rate, self._routines, self._left, self._chosen = map(np.array, arrays)
 
     def expected(self, now: Array | None = None) -> Array:
         """p(the next start), given p(state) if the object has been moved in this episode."""

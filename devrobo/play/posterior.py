@@ -8,6 +8,7 @@ kind, what is seen in one state shapes what is expected in the others.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,10 @@ class Prior:
         share = PRECEDENT / (len(tried) + FEW)
         kinds = (1 - share * len(tried)) * self.kinds + share * sum(tried)
         return replace(self.untried, expected_kinds=kinds)
+
+    def restored(self, state: list[Any]) -> "Posterior":
+        """The posterior that gave this `state`."""
+        return Posterior(self, *map(np.array, state)) if state else self.untried
 
 
 def _mix(weights: Array, rows: Array) -> Array:
@@ -89,6 +94,11 @@ class Posterior:
         aims = self.effects @ self.prior.aims
         doubt: Array = aims * (aims.sum(axis=1, keepdims=True) - aims)
         return doubt
+
+    def state(self) -> list[Any]:
+        """All that it holds beside its prior, as plain data."""
+        is_tried = self is not self.prior.untried
+        return [self.expected_kinds.tolist(), self.evidence.tolist()] if is_tried else []
 
     def updated(self, belief: Array, likelihood: Array) -> "Posterior":
         """Learn from one use, given p(state before) and p(what was seen later | outcome)."""
