@@ -60,7 +60,7 @@ setup(
         *requirements("requirements.txt"),
         *(requirements("ros-wheels.txt") if interfaces else []),
     ],
-    extras_require={"torch": requirements("torch.txt")},
+    extras_require={name: requirements(f"{name}.txt") for name in ("dask", "torch")},
     entry_points={"console_scripts": ["devrobo = devrobo_cli.main:main"]},
     distclass=CompiledDistribution if interfaces else Distribution,
     zip_safe=False,

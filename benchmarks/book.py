@@ -1,17 +1,24 @@
 """How well a scenario's first skill is learned: fresh seeds in one process, scored by the referee.
 
 python benchmarks/book.py [book] [--rig iiwa14] [--backend gazebo] [--runs 5 | --seeds 1 2 3]
+
+--workers and --scheduler run the seeds side by side, and change no figure. --batch measures what it
+costs to play as `devrobo play --workers` does, with so many episodes under way at once.
 """
 
 import argparse
 import secrets
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+
+from parallel import add_worker_options, mapping
 
 from devrobo.cell import Cell
 from devrobo.memory.trials import Trial, Trials
 from devrobo.robot.rig import DEFAULT_RIG
+from devrobo_cli.demo.crew import open_crew
 from devrobo_cli.demo.experiment import run_experiment
 from devrobo_cli.demo.stages import Stage, open_stage
 
@@ -43,6 +50,18 @@ def left_alone(stage: Stage, rollouts: int) -> Stage:
     )
 
 
+def run(options: argparse.Namespace, seed: int) -> Trials:
+    with tempfile.TemporaryDirectory() as folder:
+        cell = Cell(options.backend, options.rig, options.scenario, Path(folder), seed)
+        with (
+            open_crew(cell, 1, None, options.batch)
+            if options.batch
+            else open_stage(cell, in_process=not options.nodes)
+        ) as stage:
+            used = left_alone(stage, options.unattended) if options.unattended else stage
+            return run_experiment(used, cell, options.trials).trials
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenario", nargs="?", default="book", help="a shipped name, or a path")
@@ -55,20 +74,19 @@ def main() -> None:
     parser.add_argument(
         "--unattended", type=int, metavar="ROLLOUTS", help="play with no partner, at most this many"
     )
+    parser.add_argument("--batch", type=int, help="episodes of play under way at once")
+    add_worker_options(parser)
     options = parser.parse_args()
 
     print(
         "| Seed | Before | After | Robot actions | Placements | Verdict right | Actions a grasp |"
     )
     print("|---" * 7 + "|")
-    runs = []
-    for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
-        with tempfile.TemporaryDirectory() as folder:
-            cell = Cell(options.backend, options.rig, options.scenario, Path(folder), seed)
-            with open_stage(cell, in_process=not options.nodes) as stage:
-                used = left_alone(stage, options.unattended) if options.unattended else stage
-                runs.append(run_experiment(used, cell, options.trials).trials)
-        print(row(seed, runs[-1:]), flush=True)
+    runs, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    with mapping(options) as each:
+        for seed, trials in zip(seeds, each(partial(run, options), seeds), strict=True):
+            runs.append(trials)
+            print(row(seed, [trials]), flush=True)
     print(row("Pooled", runs))
 
 

@@ -11,12 +11,14 @@ import argparse
 import secrets
 import tempfile
 import time
+from functools import partial
 from math import degrees, radians
 from pathlib import Path
 
 import numpy as np
 import yaml
 from book import row
+from parallel import add_worker_options, mapping
 
 from devrobo.calibration import calibrate
 from devrobo.calibration.camera import RESIDUALS
@@ -131,6 +133,19 @@ def measure(path: Path, seed: int) -> str:
     )
 
 
+def run(options: argparse.Namespace, seed: int) -> tuple[str, Trials | None]:
+    """A seed's row of the table, and its book demo, as far as the options ask for them."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rig.yaml")
+        write_rig(options.rig, seed, path, not options.no_load)
+        measured = "" if options.before else measure(path, seed)
+        if not options.book:
+            return measured, None
+        cell = Cell(rig_name=str(path), memory=Path(folder, "memory"), seed=seed)
+        with open_stage(cell, in_process=True) as stage:
+            return measured, run_experiment(stage, cell, options.book).trials
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rig", default="iiwa14")
@@ -141,6 +156,7 @@ def main() -> None:
     parser.add_argument(
         "--no-load", action="store_true", help="as with the tool load set on the arm"
     )
+    add_worker_options(parser)
     options = parser.parse_args()
 
     print(
@@ -148,20 +164,16 @@ def main() -> None:
         "| Worst residual, mm | Peak force, N | Robot time, s | Processor, s |"
     )
     print("|---" * 10 + "|")
-    demos: dict[int, Trials] = {}
-    for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "rig.yaml")
-            write_rig(options.rig, seed, path, not options.no_load)
-            if not options.before:
-                print(measure(path, seed), flush=True)
-            if options.book:
-                cell = Cell(rig_name=str(path), memory=Path(folder, "memory"), seed=seed)
-                with open_stage(cell, in_process=True) as stage:
-                    demos[seed] = run_experiment(stage, cell, options.book).trials
-                print("The book demo, as in book.py:", row(seed, [demos[seed]]), flush=True)
+    demos, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    with mapping(options) as each:
+        for seed, (measured, demo) in zip(seeds, each(partial(run, options), seeds), strict=True):
+            if measured:
+                print(measured, flush=True)
+            if demo:
+                demos.append(demo)
+                print("The book demo, as in book.py:", row(seed, [demo]), flush=True)
     if demos:
-        print("The book demo, as in book.py:", row("Pooled", list(demos.values())))
+        print("The book demo, as in book.py:", row("Pooled", demos))
 
 
 if __name__ == "__main__":

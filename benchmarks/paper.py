@@ -6,6 +6,7 @@ from statistics import fmean, median
 
 import worlds
 from curves import Maker, Robot
+from parallel import Map
 from player_plots import Drawing, draw_by_rollouts
 from worlds import Family
 
@@ -37,8 +38,8 @@ def _life(method: Maker, family: Family, seed: int) -> tuple[list[float], int]:
 class Lives:
     """The success of many robots, against their rollouts."""
 
-    def __init__(self, method: Maker, family: Family, seeds: range) -> None:
-        self._lives = [_life(method, family, seed) for seed in seeds]
+    def __init__(self, method: Maker, family: Family, seeds: range, each: Map = map) -> None:
+        self._lives = list(each(partial(_life, method, family), seeds))
         self.first_idea = median(idea for _, idea in self._lives)
         """The rollouts after which half of the robots have composed a behaviour."""
 
@@ -52,17 +53,17 @@ class Lives:
         return {rollout: fmean(scores[rollout]) for rollout in sorted(scores)}
 
 
-def paper(seeds: range) -> Drawing:
+def paper(seeds: range, each: Map) -> Drawing:
     """The paper's figure 2: the success of projective simulation, after every 20th rollout."""
-    drawn = Lives(partial(ProjectivePlayer, greedy=False), QUARTER_ONLY, seeds)
-    heaviest = Lives(ProjectivePlayer, QUARTER_ONLY, seeds)
+    drawn = Lives(partial(ProjectivePlayer, greedy=False), QUARTER_ONLY, seeds, each)
+    heaviest = Lives(ProjectivePlayer, QUARTER_ONLY, seeds, each)
     panels = {
         "(a) Three turns": {
-            "no extensions": Lives(PUBLISHED, worlds.book, seeds).mean(),
-            "boredom": Lives(partial(PUBLISHED, boredom=True), worlds.book, seeds).mean(),
+            "no extensions": Lives(PUBLISHED, worlds.book, seeds, each).mean(),
+            "boredom": Lives(partial(PUBLISHED, boredom=True), worlds.book, seeds, each).mean(),
         },
         "(b) The quarter turn only": {
-            "no extensions": Lives(PUBLISHED, QUARTER_ONLY, seeds).mean(),
+            "no extensions": Lives(PUBLISHED, QUARTER_ONLY, seeds, each).mean(),
             "boredom and creativity": drawn.mean(),
         },
         "(c) As (b), from each first composition": {

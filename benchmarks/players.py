@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import worlds
 from baselines import SimpleLearner
 from curves import Curve, Maker, Robot
 from paper import PLAIN, PUBLISHED, paper
+from parallel import Map, add_worker_options, mapping
 from player_plots import Drawing, draw_by_actions
 from worlds import AbstractWorld, Family, Rules
 
@@ -44,39 +46,46 @@ SLOW_FAMILIES = {"50 states"}  # They take long to simulate, so they get half of
 Curves = dict[str, dict[str, Curve]]
 
 
-def _compare(methods: Mapping[str, Maker], families: Mapping[str, Family], seeds: range) -> Curves:
+def _compare(
+    methods: Mapping[str, Maker], families: Mapping[str, Family], seeds: range, each: Map
+) -> Curves:
     """Print the actions to 90% of each method, and how many times the player's they are."""
+
+    def measure(pair: tuple[str, str]) -> Curve:
+        title, name = pair
+        return Curve(methods[name], families[title], seeds[:: 2 if title in SLOW_FAMILIES else 1])
+
     curves: Curves = {title: {} for title in families}
-    for title, family in families.items():
-        robots = seeds[::2] if title in SLOW_FAMILIES else seeds
-        for name, method in methods.items():
-            curves[title][name] = curve = Curve(method, family, robots)
-            actions = curve.actions_to_mastery
-            times = actions / curves[title]["Player"].actions_to_mastery
-            reached = f"{curve.success[-1]:.0%} after {curve.actions[-1]}"
-            print(f"{title:22} {name:51} {actions:5.0f} {times:5.1f}×  {reached}", flush=True)
+    pairs = list(product(families, methods))  # A curve's robots stop together, so it is one job.
+    for (title, name), curve in zip(pairs, each(measure, pairs), strict=True):
+        curves[title][name], actions = curve, curve.actions_to_mastery
+        times = actions / curves[title]["Player"].actions_to_mastery
+        reached = f"{curve.success[-1]:.0%} after {curve.actions[-1]}"
+        print(f"{title:22} {name:51} {actions:5.0f} {times:5.1f}×  {reached}", flush=True)
     return curves
 
 
-def protocol(seeds: range) -> Drawing:
+def protocol(seeds: range, each: Map) -> Drawing:
     """Robot actions to 90% success on the book."""
-    return partial(draw_by_actions, _compare(MODEL_BASED | PROJECTIVE, PROTOCOL, seeds))
+    return partial(draw_by_actions, _compare(MODEL_BASED | PROJECTIVE, PROTOCOL, seeds, each))
 
 
-def families(seeds: range) -> Drawing:
+def families(seeds: range, each: Map) -> Drawing:
     """Robot actions to 90% success in the generated worlds."""
-    return partial(draw_by_actions, _compare(MODEL_BASED, FAMILIES, seeds))
+    return partial(draw_by_actions, _compare(MODEL_BASED, FAMILIES, seeds, each))
 
 
-def trained(seeds: range) -> None:
+def _after_training(family: Family, seed: int) -> tuple[float, float]:
+    robot = Robot(Player, family, seed)
+    while robot.world.actions < 300:
+        robot.play()
+    return robot.score(40), robot.exam.actions / robot.exam.placements
+
+
+def trained(seeds: range, each: Map) -> None:
     """Success on the book, and the actions that a performance takes, after 300 actions of play."""
     for title, family in PROTOCOL.items():
-        robots = [Robot(Player, family, seed) for seed in seeds]
-        for robot in robots:
-            while robot.world.actions < 300:
-                robot.play()
-        success = np.mean([robot.score(40) for robot in robots])
-        actions = np.mean([robot.exam.actions / robot.exam.placements for robot in robots])
+        success, actions = np.mean(list(each(partial(_after_training, family), seeds)), axis=0)
         print(f"{title:22} {success:.1%} success, {actions:.1f} actions a performance")
 
 
@@ -106,30 +115,35 @@ def _spread(actions: Sequence[int]) -> str:
     return f"median {median:.0f} actions (5% to 95%: {low:.0f} to {high:.0f})"
 
 
-def finishing(seeds: range) -> None:
+def _at_the_finish(accuracy: float, seed: int) -> tuple[bool, int]:
+    player, world = _finished_on_the_book(seed, accuracy)
+    return _is_right(player, world.rules), world.actions
+
+
+def finishing(seeds: range, each: Map) -> None:
     """When play ends by itself on the book with three turns, and whether it has learned it."""
     for accuracy in (0.97, 1.0):
-        played = [_finished_on_the_book(seed, accuracy) for seed in seeds]
-        right = sum(_is_right(player, world.rules) for player, world in played)
-        spent = _spread([world.actions for _, world in played])
-        print(f"sensing {accuracy:.0%}: right in {right} of {len(played)}, {spent}")
+        right, spent = zip(*each(partial(_at_the_finish, accuracy), seeds), strict=True)
+        print(f"sensing {accuracy:.0%}: right in {sum(right)} of {len(seeds)}, {_spread(spent)}")
 
 
-def surprise(seeds: range) -> None:
+def _recovery(seed: int) -> int:
+    player, world = _finished_on_the_book(seed, 0.97)
+    broken = max(p.behaviours for p in frozen_policy(player.knowledge()).values())[0]
+    world.rules = replace(world.rules, effects={**world.rules.effects, broken: range(4)})
+    world.actions = 0
+    while world.actions < 500 and not _is_right(player, world.rules):
+        player.rollout(world.place())
+    return world.actions
+
+
+def surprise(seeds: range, each: Map) -> None:
     """Actions until the policy is right again, after a turn on which it relies stops working."""
-    spent = []
-    for seed in seeds:
-        player, world = _finished_on_the_book(seed, 0.97)
-        broken = max(p.behaviours for p in frozen_policy(player.knowledge()).values())[0]
-        world.rules = replace(world.rules, effects={**world.rules.effects, broken: range(4)})
-        world.actions = 0
-        while world.actions < 500 and not _is_right(player, world.rules):
-            player.rollout(world.place())
-        spent.append(world.actions)
+    spent = list(each(_recovery, seeds))
     print(f"recovered in {sum(s < 500 for s in spent)} of {len(spent)}, {_spread(spent)}")
 
 
-def speed(seeds: range, history: Sequence[int] = (100, 100_000)) -> None:
+def speed(seeds: range, _: Map, history: Sequence[int] = (100, 100_000)) -> None:
     """The time to learn from an action and choose the next, with 50 states and 100 behaviours."""
     rules = worlds.tangle(random.Random(seeds[0]), count=50, size=100)
     for stored in history:
@@ -147,23 +161,25 @@ def speed(seeds: range, history: Sequence[int] = (100, 100_000)) -> None:
 def main() -> None:
     """Run the measurements that the command line names."""
     measurements = (protocol, trained, families, paper, finishing, surprise, speed)
-    known: dict[str, Callable[[range], Drawing | None]] = {f.__name__: f for f in measurements}
+    known: dict[str, Callable[..., Drawing | None]] = {f.__name__: f for f in measurements}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measurements", nargs="*", help=f"of {', '.join(known)}; by default all")
     parser.add_argument("--robots", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="the seed of the first robot")
     parser.add_argument("--plots", type=Path, help="draw the learning curves into this folder")
+    add_worker_options(parser)
     arguments = parser.parse_args()
     if unknown := set(arguments.measurements) - set(known):
         parser.error(f"unknown measurement {unknown.pop()!r}; known: {', '.join(known)}")
     if arguments.robots < 2:
         parser.error("--robots must be at least 2")
     seeds = range(arguments.seed, arguments.seed + arguments.robots)
-    for name in arguments.measurements or known:
-        print(known[name].__doc__)
-        draw = known[name](seeds)
-        if draw and arguments.plots:
-            draw(arguments.plots / f"learning_{name}.webp")
+    with mapping(arguments) as each:
+        for name in arguments.measurements or known:
+            print(known[name].__doc__)
+            draw = known[name](seeds, each)
+            if draw and arguments.plots:
+                draw(arguments.plots / f"learning_{name}.webp")
 
 
 if __name__ == "__main__":

@@ -9,12 +9,14 @@ successful run, whose limit is set as the model's is.
 import argparse
 import secrets
 from collections import Counter
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from time import process_time
 
 import numpy as np
 from grasps import CONDITIONS, grasp
+from parallel import Map, add_worker_options, mapping
 from sklearn.metrics import roc_auc_score
 
 from devrobo.cell import Cell
@@ -48,30 +50,36 @@ class Nearest:
         return np.array([part.mean(axis=0) for part in np.array_split(rows, self._length)])
 
 
-def books(cell: Cell, seeds: list[int], count: int) -> None:
+def score(rig: str, count: int, seed: int) -> tuple[Counter[tuple[str, str]], float]:
+    """One seed's counts by condition and fact, and the seconds that fitting took."""
+    cell = Cell(rig_name=rig)
+    random, tally = np.random.default_rng(seed), Counter[tuple[str, str]]()
+    ordinary = iter(lambda: grasp(cell, "ordinary", random), None)
+    held = islice((each.trace for each in ordinary if each.outcome == "held"), TRAINING_RUNS)
+    training, start = list(held), process_time()
+    model = SuccessModel(seed).fit(training)
+    seconds, nearest = process_time() - start, Nearest(training)
+    for condition in islice(cycle(CONDITIONS), count):
+        run = grasp(cell, condition, random)
+        is_held = run.outcome == "held"
+        facts = {
+            run.outcome: True,
+            "runs": True,
+            "model": model.judge(run.trace).success == is_held,
+            "nearest": (nearest.score(run.trace) <= 1) == is_held,
+            "stopped held": is_held and not model.judge(run.trace, finished=False).success,
+            "stopped other": not is_held and not model.judge(run.trace, finished=False).success,
+            "false success": not is_held and model.judge(run.trace).success,
+        }
+        tally.update((row, key) for row in (condition, "all") for key in facts if facts[key])
+    return tally, seconds
+
+
+def books(rig: str, seeds: list[int], count: int, each: Map) -> None:
     tally: Counter[tuple[str, str]] = Counter()
     print("| Seed | Model agrees | Nearest run agrees | Seconds to fit |\n|---|---|---|---|")
-    for seed in seeds:
-        random, before = np.random.default_rng(seed), tally.copy()
-        ordinary = iter(lambda random=random: grasp(cell, "ordinary", random), None)
-        held = islice((each.trace for each in ordinary if each.outcome == "held"), TRAINING_RUNS)
-        training, start = list(held), process_time()
-        model = SuccessModel(seed).fit(training)
-        seconds, nearest = process_time() - start, Nearest(training)
-        for condition in islice(cycle(CONDITIONS), count):
-            run = grasp(cell, condition, random)
-            is_held = run.outcome == "held"
-            facts = {
-                run.outcome: True,
-                "runs": True,
-                "model": model.judge(run.trace).success == is_held,
-                "nearest": (nearest.score(run.trace) <= 1) == is_held,
-                "stopped held": is_held and not model.judge(run.trace, finished=False).success,
-                "stopped other": not is_held and not model.judge(run.trace, finished=False).success,
-                "false success": not is_held and model.judge(run.trace).success,
-            }
-            tally.update((row, key) for row in (condition, "all") for key in facts if facts[key])
-        own = tally - before
+    for seed, (own, seconds) in zip(seeds, each(partial(score, rig, count), seeds), strict=True):
+        tally += own
         shares = f"{own['all', 'model']}/{count} | {own['all', 'nearest']}/{count}"
         print(f"| {seed} | {shares} | {seconds:.1f} |", flush=True)
     keys = ("runs", *OUTCOMES, "model", "nearest", "false success", "stopped held", "stopped other")
@@ -105,6 +113,7 @@ def main() -> None:
     parser.add_argument("--rig", default="lwr4")
     parser.add_argument("--grasps", type=int, default=200, help="for each seed")
     parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_worker_options(parser)
     options = parser.parse_args()
 
     print("| Set | Method | AUROC | Failures caught | False alarms |\n|---|---|---|---|---|")
@@ -112,7 +121,8 @@ def main() -> None:
         recorded(options.data / "haptic" / f"{name}.csv")
     print()
     seeds = options.seeds or [secrets.randbelow(10**6) for _ in range(5)]
-    books(Cell(rig_name=options.rig), seeds, options.grasps)
+    with mapping(options) as each:
+        books(options.rig, seeds, options.grasps, each)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What a user chooses to run: a backend, a rig, a scenario and a memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from devrobo.config import find_config, read_config
 from devrobo.display import require_display
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.location import default_folder
+from devrobo.memory.records import Catalogue
 from devrobo.memory.writer import MemoryWriter
 from devrobo.robot.clearance import Clearance
 from devrobo.robot.gazebo_world import read_world
@@ -89,10 +90,20 @@ class Cell:
         """The limit on simulated time, or 0 for none. What a person watches should not race by."""
         return float(self.speed or self.gui)
 
+    @property
+    def catalogue(self) -> Catalogue:
+        """What a memory must know about it."""
+        return self.scenario.catalogue(self.rig.name, list(self.rig.arms), self.backend)
+
+    def again(self, seed: int, memory: Path) -> "Cell":
+        """The same cell for another run."""
+        other = replace(self, seed=seed, memory=memory)
+        vars(other).update(rig=self.rig, scenario=self.scenario)  # Reading them again is slow.
+        return other
+
     def open_memory(self) -> MemoryWriter:
         """Take the memory's lock, and make the memory if it is new."""
-        catalogue = self.scenario.catalogue(self.rig.name, list(self.rig.arms), self.backend)
-        return MemoryWriter(self.folder, catalogue)
+        return MemoryWriter(self.folder, self.catalogue)
 
 
 def _own_rig(scenario: str) -> str:

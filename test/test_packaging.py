@@ -105,7 +105,7 @@ def test_a_colcon_build_requires_no_ros_wheel(colcon_prefix: Path) -> None:
 
 def test_every_import_is_declared() -> None:
     pip_text = "".join(
-        (ROOT / f"packaging/{name}.txt").read_text() for name in ("requirements", "torch")
+        (ROOT / f"packaging/{name}.txt").read_text() for name in ("requirements", "dask", "torch")
     )
     pip_names = set(re.findall(r"^[\w-]+", pip_text, re.MULTILINE))
     ros_names = {key.text for key in ElementTree.parse(ROOT / "package.xml").iter("exec_depend")}

@@ -9,7 +9,7 @@ import typer
 
 from devrobo.errors import DevroboError
 from devrobo.memory.location import new_demo_folder
-from devrobo_cli import options
+from devrobo_cli import options, worker_options
 from devrobo_cli.output import JsonFlag, print_result
 
 if TYPE_CHECKING:
@@ -30,11 +30,15 @@ def demo(
     ] = 12,
     in_process: Annotated[bool, typer.Option("--in-process", help="Run without ROS.")] = False,
     view: options.View = False,
+    workers: worker_options.Workers = None,
+    scheduler: worker_options.Scheduler = None,
+    batch: worker_options.Batch = worker_options.DEFAULT_BATCH,
     as_json: JsonFlag = False,
 ) -> None:
     """Try a skill, learn it by playing, try it again, and write a report."""
     from devrobo.cell import Cell
     from devrobo.memory.trials import success_rate
+    from devrobo_cli.demo.crew import open_crew
     from devrobo_cli.demo.experiment import demonstrated, run_experiment
     from devrobo_cli.demo.stacking import run_stacking
     from devrobo_cli.demo.stages import open_stage
@@ -46,7 +50,9 @@ def demo(
     cell = cell if memory else replace(cell, memory=new_demo_folder())
     folder = cell.folder
     print(f"The memory is in {folder}", file=sys.stderr)
-    with open_stage(cell, in_process) as stage:
+    alone = workers is None and scheduler is None
+    opening = open_stage(cell, in_process) if alone else open_crew(cell, workers, scheduler, batch)
+    with opening as stage:
         result = (run_stacking if stacks else run_experiment)(stage, cell, trials)
     result.trials.save(folder)
     page = _illustrate(cell, result.film)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -94,18 +95,24 @@ def _deal(states: list[str], count: int, random: np.random.Generator) -> list[st
     return [str(state) for state in random.permutation(dealt)]
 
 
+def _trial(stage: Stage, skill: str, state: str) -> tuple[Trial, ErrorCode, Film]:
+    stage.place(state)
+    ending = stage.do(skill)
+    if not ending.success and ending.code not in FAILURES:
+        raise error_for(ending.code, ending.message)
+    verdict = stage.judge(skill)
+    trial = Trial(state, verdict.success, ending.success, ending.robot_actions)
+    return trial, ending.code, verdict.film
+
+
 def _try(stage: Stage, skill: str, states: list[str], title: str) -> tuple[list[Trial], Film]:
     trials, films = [], {}
     with progress(title, len(states)) as show:
-        for count, state in enumerate(states, start=1):
-            stage.place(state)
-            ending = stage.do(skill)
-            if not ending.success and ending.code not in FAILURES:
-                raise error_for(ending.code, ending.message)
-            verdict = stage.judge(skill)
-            trials.append(Trial(state, verdict.success, ending.success, ending.robot_actions))
-            films[verdict.success, ending.robot_actions] = verdict.film
-            show(f"{state}: {'success' if verdict.success else ending.code.name.lower()}", count)
+        scored = stage.each(partial(_trial, skill=skill, state=state) for state in states)
+        for count, (trial, code, film) in enumerate(scored, start=1):
+            trials.append(trial)
+            films[trial.success, trial.robot_actions] = film
+            show(f"{trial.state}: {'success' if trial.success else code.name.lower()}", count)
     best = any(trial.success for trial in trials)
     counts = [trial.robot_actions for trial in trials if trial.success == best]
     return trials, films[best, int(np.quantile(counts, SHOWN_QUANTILE, method="higher"))]

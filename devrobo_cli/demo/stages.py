@@ -3,15 +3,17 @@
 import gc
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from devrobo.cell import Cell
 from devrobo.memory.replay import RememberedModel
+from devrobo.memory.writer import MemoryWriter
 from devrobo.planning import Planner
 from devrobo.robot.arms import Arms
 from devrobo.sim.eyes import simulated_look
@@ -23,10 +25,17 @@ from devrobo.skills.achieving import achieve
 from devrobo.skills.ending import Ending
 from devrobo.skills.learner import Learner
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Stage:
-    """The robot, its partner and the referee. `simulation` is there in one process alone."""
+    """The robot, its partner and the referee.
+
+    Attributes:
+        simulation: There in one process alone, as is `learner`.
+        spread: Stands in for `each`, where there are workers.
+    """
 
     do: Callable[..., Ending]
     play: Callable[..., Ending]
@@ -34,6 +43,12 @@ class Stage:
     judge: Callable[[str], Verdict]
     achieve: Callable[..., Ending]
     simulation: Simulation | None = None
+    learner: Learner | None = None
+    spread: Callable[[Iterable[Callable[["Stage"], Any]]], Iterator[Any]] | None = None
+
+    def each(self, trials: Iterable[Callable[["Stage"], T]]) -> Iterator[T]:
+        """Run trials that each lay out their own start, and give their results in order."""
+        return self.spread(trials) if self.spread else (trial(self) for trial in trials)
 
 
 def open_stage(cell: Cell, in_process: bool) -> AbstractContextManager[Stage]:
@@ -43,13 +58,17 @@ def open_stage(cell: Cell, in_process: bool) -> AbstractContextManager[Stage]:
 
 @contextmanager
 def _in_process(cell: Cell) -> Iterator[Stage]:
+    with cell.open_memory() as memory, stage_over(cell, memory) as stage:
+        gc.freeze()  # Spares each full collection all that was imported.
+        yield stage
+
+
+@contextmanager
+def stage_over(cell: Cell, memory: MemoryWriter) -> Iterator[Stage]:
+    """A new simulation in this process, whose robot has this memory."""
     from devrobo.perception.estimator import StateEstimator
 
-    with (
-        cell.open_memory() as memory,
-        simulate(cell) as simulation,
-        Planner(cell.folder) as planner,
-    ):
+    with simulate(cell) as simulation, Planner(cell.folder) as planner:
         if cell.top_speed:
             simulation.robot.onlookers.append(speed_limit(cell.rig.period / cell.top_speed))
         estimator, model = StateEstimator(memory), RememberedModel(memory)
@@ -58,9 +77,8 @@ def _in_process(cell: Cell) -> Iterator[Stage]:
         learner = Learner(
             arms, cell.scenario, memory, estimator, model, partner, cell.seed, planner=planner
         )
-        gc.freeze()  # Spares each full collection all that was imported.
         judge, reach = simulation.referee.judge, partial(achieve, learner)
-        yield Stage(learner.perform, learner.play, partner.place, judge, reach, simulation)
+        yield Stage(learner.perform, learner.play, partner.place, judge, reach, simulation, learner)
 
 
 @contextmanager

@@ -1,0 +1,149 @@
+"""A stage whose episodes are played by many simulated robots, into one memory."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+
+from devrobo.cell import SIMULATORS, Cell
+from devrobo.errors import BadInputError, ErrorCode, error_for
+from devrobo.memory.records import Kind
+from devrobo.memory.replica import excerpt
+from devrobo.memory.writer import MemoryWriter
+from devrobo.sim.referee import Verdict
+from devrobo.skills.ending import Ending
+from devrobo.skills.playing import Playing
+from devrobo.skills.pursuit import Pursuit, SpentError
+from devrobo.skills.spread import Episode, Wanted, always, in_turn
+from devrobo.workers import Workers, open_workers
+from devrobo.workers.files import digests, portable
+from devrobo_cli.demo.errand import Done, Errand, play_episode
+from devrobo_cli.demo.stages import Stage, stage_over
+
+T = TypeVar("T")
+
+
+@contextmanager
+def open_crew(cell: Cell, count: int | None, scheduler: str | None, batch: int) -> Iterator[Stage]:
+    """Start a stage in this process that hands its episodes to workers.
+
+    Args:
+        count: Of workers on this machine; or None, with a Dask scheduler's address.
+        batch: How many episodes of play are under way at once. Unlike `count`, it affects results.
+    """
+    if cell.backend not in SIMULATORS:
+        message = f"Workers gather simulated experience. Use {' or '.join(SIMULATORS)}"
+        raise BadInputError(f"{message}, and not {cell.backend}.", ErrorCode.UNSUPPORTED)
+    if cell.gui:
+        raise BadInputError("Workers have no window. Leave out --view.")
+    if count and count > batch:
+        _say(f"Only {batch} of the {count} workers play at once. --batch {count} uses them all.")
+    with (
+        open_workers(count, scheduler) as workers,
+        cell.open_memory() as memory,
+        stage_over(cell, memory) as own,
+    ):
+        if any(predicate.reward for predicate in cell.scenario.predicates.values()):
+            _say("A person gives rewards in this scenario, so one robot does it all in turn.")
+            yield own
+        else:
+            crew = Crew(cell, memory, own, workers, batch)
+            yield replace(own, play=crew.play, judge=crew.judge, spread=crew.each)
+
+
+class Crew:
+    """Hands out errands, and as the memory's one writer records what comes of them, in order.
+
+    Args:
+        own: This process's stage. It runs the loop of play, and any episode that cannot be spread.
+    """
+
+    def __init__(
+        self, cell: Cell, memory: MemoryWriter, own: Stage, workers: Workers, batch: int
+    ) -> None:
+        self._memory, self._own, self._workers, self._batch = memory, own, workers, batch
+        self._cell, self._files = portable(cell), digests(cell)
+        # A memory that is played on meets new objects, even with the same seed.
+        self._entropy, self._numbers = (cell.seed, memory.next_episode()), count()
+        self._placements, self._robot_time = 0, 0.0
+
+    def play(self, skill: str, *arguments: Any, **options: Any) -> Ending:
+        """As `Learner.play`."""
+        spread = partial(self._spread, skill)
+        if options.get("unattended"):
+            _say("Unattended play goes on from the scene as it was left, so one robot does it all.")
+            spread = in_turn
+        elif (options.get("method") or self._memory.method(skill)) == "projective":
+            _say("Projective simulation learns as it goes, so one robot plays all its rollouts.")
+        return self._own.play(skill, *arguments, **options, spread=spread)
+
+    def each(self, works: Iterable[Callable[[Stage], T]]) -> Iterator[T]:
+        """Run trials, which teach nothing and so may all be under way at once."""
+        known = excerpt(self._memory.folder)
+        for done in self._workers.run(self._errand(work, known) for work in works):
+            self._record(done)
+            yield done.result
+
+    def judge(self, skill: str) -> Verdict:
+        """The referee's verdict here, with the tallies of the whole crew."""
+        own = self._own.judge(skill)
+        placements, time = own.placements + self._placements, own.robot_time + self._robot_time
+        return replace(own, placements=placements, robot_time=time)
+
+    def _spread(
+        self, skill: str, playing: Playing, episodes: Iterable[Episode[T]], wanted: Wanted = always
+    ) -> Iterator[T]:
+        pursuit, finished = playing.pursuit, 0
+
+        def errands() -> Iterator[Errand[tuple[Ending, list[T]]]]:
+            for episode in episodes:
+                pursuit.check()
+                work = partial(
+                    play_episode,
+                    skill=skill,
+                    episode=episode,
+                    max_actions=pursuit.max_actions - pursuit.spent,
+                    seconds=pursuit.deadline - pursuit.guard.reading.time,
+                )
+                yield self._errand(work, excerpt(self._memory.folder))
+
+        try:
+            for done in self._workers.run(errands(), self._batch, wanted):
+                pursuit.check()
+                self._record(done, pursuit)
+                pursuit.deadline -= done.robot_time  # This robot's own clock stands still.
+                ending, results = done.result
+                if not ending.success:
+                    raise error_for(ending.code, ending.message)
+                if not results:
+                    raise SpentError
+                finished += 1
+                yield results[0]
+        except SpentError:
+            if wanted(finished):  # Or else the limit has only cut off episodes that were to spare.
+                raise
+
+    def _errand(self, work: Callable[[Stage], T], known: bytes) -> Errand[T]:
+        random = np.random.default_rng([*self._entropy, next(self._numbers)])
+        return Errand(self._cell, self._files, known, int(random.integers(2**63)), work)
+
+    def _record(self, done: Done[Any], pursuit: Pursuit | None = None) -> None:
+        """Put its actions on record, as far as a pursuit's budget goes."""
+        self._placements += done.placements
+        self._robot_time += done.robot_time
+        first_episode = self._memory.next_episode()
+        for action in done.actions:
+            if pursuit and pursuit.spent + action.cost > pursuit.max_actions:
+                raise SpentError
+            action.copy_to(self._memory, first_episode)
+            if pursuit and action.kind is not Kind.SKILL:
+                pursuit.begin(action.name)
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
