@@ -3,11 +3,14 @@
 import argparse
 import random
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import worlds
@@ -18,7 +21,7 @@ from parallel import Map, add_worker_options, mapping
 from player_plots import Drawing, draw_by_actions
 from worlds import AbstractWorld, Family, Rules
 
-from devrobo.play import Player, ProjectivePlayer, frozen_policy
+from devrobo.play import Event, Player, ProjectivePlayer, frozen_policy
 
 MODEL_BASED: dict[str, Maker] = {"Player": Player, "Simple model-based": SimpleLearner}
 PROJECTIVE: dict[str, Maker] = {
@@ -127,6 +130,29 @@ def finishing(seeds: range, each: Map) -> None:
         print(f"sensing {accuracy:.0%}: right in {sum(right)} of {len(seeds)}, {_spread(spent)}")
 
 
+def _finished_in_batches(batch: int, seed: int) -> tuple[bool, int]:
+    """As with workers: a rollout knows nothing of those that are under way when it begins."""
+    generator = random.Random(seed)
+    rules = replace(worlds.book(generator, size=4), sensing={"slide": 0.97})
+    names, world = (rules.states, rules.behaviours, rules.sensing), AbstractWorld(rules, seed)
+    leader, under_way = Player(*names), deque[list[Event]]()
+    while under_way or not leader.finished:
+        while len(under_way) < batch and not leader.finished:
+            model = Mock(wraps=deepcopy(leader.model))
+            Player(*names, generator.getrandbits(63), model=model).rollout(world.place())
+            under_way.append([call.args[0] for call in model.observe.call_args_list])
+        for event in under_way.popleft():
+            leader.model.observe(event)
+    return _is_right(leader, rules), world.actions
+
+
+def batches(seeds: range, each: Map) -> None:
+    """What play costs in robot actions, by the rollouts that are under way at once."""
+    for batch in (1, 2, 4, 8, 16):
+        right, spent = zip(*each(partial(_finished_in_batches, batch), seeds), strict=True)
+        print(f"batch {batch:2}: right in {sum(right)} of {len(seeds)}, {_spread(spent)}")
+
+
 def _recovery(seed: int) -> int:
     player, world = _finished_on_the_book(seed, 0.97)
     broken = max(p.behaviours for p in frozen_policy(player.knowledge()).values())[0]
@@ -160,7 +186,7 @@ def speed(seeds: range, _: Map, history: Sequence[int] = (100, 100_000)) -> None
 
 def main() -> None:
     """Run the measurements that the command line names."""
-    measurements = (protocol, trained, families, paper, finishing, surprise, speed)
+    measurements = (protocol, trained, families, paper, finishing, batches, surprise, speed)
     known: dict[str, Callable[..., Drawing | None]] = {f.__name__: f for f in measurements}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measurements", nargs="*", help=f"of {', '.join(known)}; by default all")

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from shutil import rmtree
@@ -29,7 +28,7 @@ def local_processes(count: int) -> Iterator[Callable[[bytes], Future[bytes]]]:
     children = _Children()
     with ThreadPoolExecutor(count, "worker") as threads:
         try:
-            yield partial(threads.submit, children.ask)
+            yield lambda job: threads.submit(children.ask, job)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
             children.end()

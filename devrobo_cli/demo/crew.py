@@ -19,7 +19,7 @@ from devrobo.sim.referee import Verdict
 from devrobo.skills.ending import Ending
 from devrobo.skills.playing import Playing
 from devrobo.skills.pursuit import Pursuit, SpentError
-from devrobo.skills.spread import Episode, Wanted, always, in_turn
+from devrobo.skills.spread import Episode, Spread, Wanted, always, in_turn
 from devrobo.workers import Workers, open_workers
 from devrobo.workers.files import digests, portable
 from devrobo_cli.demo.errand import Done, Errand, play_episode
@@ -74,7 +74,7 @@ class Crew:
 
     def play(self, skill: str, *arguments: Any, **options: Any) -> Ending:
         """As `Learner.play`."""
-        spread = partial(self._spread, skill)
+        spread: Spread = partial(self._spread, skill)
         if options.get("unattended"):
             _say("Unattended play goes on from the scene as it was left, so one robot does it all.")
             spread = in_turn
