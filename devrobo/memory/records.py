@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from devrobo.errors import UnknownNameError
 from devrobo.robot.trace import Trace
@@ -41,6 +42,7 @@ class Catalogue:
         never_fresh: The states that no performance starts in.
         subjects: For each part of the scene that has states of its own, the actions about it.
         retractions: How often experience was forgotten. Like any change here, it rebuilds models.
+        revision: Of the states that the robot has found by itself, or 0 if it has found none.
     """
 
     scenario: str
@@ -56,6 +58,19 @@ class Catalogue:
     never_fresh: list[str] = field(default_factory=list)
     subjects: dict[str, list[str]] = field(default_factory=dict)
     retractions: int = 0
+    revision: int = 0
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the states are the scenario's own, and not for the robot to find."""
+        return bool(self.states) and not self.revision
+
+    def with_found(self, found: dict[str, Any] | None) -> "Catalogue":
+        """With the states of a stored `Found`, unless its sensing action has changed since."""
+        if self.states or not found or self.sensing.get(found["action"]) != found["version"]:
+            return self
+        states, never_fresh = list(found["samples"]), found["never_fresh"]
+        return replace(self, states=states, never_fresh=never_fresh, revision=found["revision"])
 
     @property
     def parts(self) -> dict[str, list[str]]:
