@@ -54,6 +54,7 @@ app = typer.Typer(
     help="Teach a dual-arm robot a skill, and let it widen that skill by playing.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 for panel, commands in PANELS.items():

@@ -5,25 +5,27 @@ import re
 import subprocess
 import sys
 from base64 import b64encode
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
 
 from devrobo.errors import BadInputError
+from devrobo.memory import replay
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.memory.trials import TRIALS_FILE, Trial, Trials
 from devrobo.memory.writer import MemoryWriter
 from devrobo.play import Knowledge
+from devrobo.report import curve as curves
 from devrobo.report.curve import replay_curve
 from devrobo.report.files import ANIMATION_FILE
 from devrobo.report.graph import DEEPEST_TREE, model_graph
 from devrobo.report.graph_drawing import draw_graph
 from devrobo.report.page import write_report
 from devrobo.report.scores import Score, read_scores
-from devrobo.report.summary import summarise
+from devrobo.report.summary import expected_success, summarise
 from devrobo.report.touch import read_touches, telling_channels
 from devrobo.robot.trace import Trace
 
@@ -184,3 +186,35 @@ def test_what_cannot_be_read_or_written_is_named(tmp_path):
     (tmp_path / TRIALS_FILE).write_text("{")
     with pytest.raises(BadInputError, match=TRIALS_FILE):
         write_report(tmp_path)
+
+
+def test_a_long_curve_is_the_same_from_checkpoints_as_from_the_log(tmp_path, monkeypatch):
+    monkeypatch.setattr(replay, "CHECKPOINT_GAP", 8)
+    monkeypatch.setattr(curves, "CHECKPOINT_GAP", 8)
+    monkeypatch.setattr(curves, "REPLAYED", 16)
+    with open_memory(tmp_path) as memory:
+        memory.choose_sensing({"rub": 0.96})
+        play(memory, 6)
+        model = RememberedModel(memory)
+        replayed = [
+            expected_success(model.so_far("lift"), memory.catalogue()) for _ in model.follow()
+        ]
+        curve = replay_curve(memory, RememberedModel(memory), ["lift"])
+    assert curve.robot_actions == [*range(1, 17), 32, 48, 64, 72]
+    assert curve.expected["lift"] == [replayed[spent - 1] for spent in curve.robot_actions]
+
+
+def test_each_subject_is_reported_by_itself(tmp_path):
+    subjects = {"ring": ["rub", "turn", "lift", "shelve"], "bell": ["tap", "shelve"]}
+    with open_memory(tmp_path) as memory:
+        memory.describe(replace(memory.catalogue(), subjects=subjects))
+        sample(memory, 4)
+        memory.about("ring").choose_sensing({"rub": 0.96})
+        play(memory, 3)
+        summary = summarise(memory)
+    assert summary.sensing == {"rub": 0.96} and summary.skills["lift"].expected_success > 0.85
+    assert "shelve involves ring and bell" in summary.text()
+    text = words(write_report(tmp_path).read_text(encoding="utf-8"))
+    for fact in ("feels of ring", "feels of bell", "tells the state by rub ,"):
+        assert fact in text
+    assert "devrobo play shelve" not in text

@@ -1,5 +1,6 @@
 """Runs for a success model to learn from or to judge: a memory's attempts, or recordings."""
 
+from collections import deque
 from dataclasses import dataclass
 
 from devrobo.errors import BadInputError, UnknownNameError
@@ -25,16 +26,16 @@ def attempts(memory: MemoryReader, skill: str, most: int, only_successes: bool) 
     versions = memory.catalogue().skills
     if skill not in versions:
         raise UnknownNameError("skill", skill, versions)
-    fitting = [
+    fitting = (
         action
-        for action in memory.actions()
+        for action in memory.stream()
         if (action.kind, action.name, action.error) == (Kind.ATTEMPT, skill, None)
         and action.version[BASIC_VERSION] == versions[skill][BASIC_VERSION]
         and (action.success if only_successes else action.success is not None)
-    ]
+    )
     return [
         Run(f"action {action.id}", action.success, memory.trace(action.id, "basic"))
-        for action in fitting[-most:]
+        for action in deque(fitting, most)
     ]
 
 

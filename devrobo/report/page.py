@@ -40,10 +40,13 @@ def write_report(folder: Path, output: Path | None = None) -> Path:
 
 def _contents(memory: MemoryReader) -> dict[str, Any]:
     catalogue, model = memory.catalogue(), RememberedModel(memory)
-    played = [skill for skill in catalogue.skills if memory.has_played(skill)]
-    curve = replay_curve(memory, model, played)
+    parts = {subject: memory.about(subject) for subject in catalogue.parts}
+    curves = [
+        replay_curve(part, model.about(subject), played)
+        for subject, part in parts.items()
+        if (played := list(filter(part.has_played, part.catalogue().skills)))
+    ]
     summary, scores = summarise(memory, model), read_scores(memory)
-    trained = [name for name, skill in summary.skills.items() if skill.trained]
     animation = memory.folder / ANIMATION_FILE
     return {
         "catalogue": catalogue,
@@ -51,12 +54,15 @@ def _contents(memory: MemoryReader) -> dict[str, Any]:
         "scores": scores,
         "marks": [score for score in (scores.before, scores.after) if score] if scores else [],
         "animation": b64encode(animation.read_bytes()).decode() if animation.is_file() else None,
-        "theory": RememberedSymbols(memory).theory(),
-        "curve": curve,
-        "skill_colours": dict(zip(played, cycle(PALETTE))),
-        "touches": read_touches(memory) if catalogue.sensing else [],
-        "state_colours": state_colours(catalogue.states),
-        "knowledge": {skill: model.knowledge(skill) for skill in trained},
+        "theory": RememberedSymbols(memory).theory() if catalogue.interactions else None,
+        "curves": curves,
+        "skill_colours": dict(zip((s for c in curves for s in c.expected), cycle(PALETTE))),
+        "parts": parts,
+        "knowledge": {
+            name: model.about(skill.subjects[0]).knowledge(name)
+            for name, skill in summary.skills.items()
+            if skill.trained
+        },
     }
 
 
@@ -72,6 +78,7 @@ def _templates() -> Environment:
     templates.globals.update(
         draw_curve=draw_curve, draw_touch=draw_touch, draw_graph=draw_graph, model_graph=model_graph
     )
+    templates.globals.update(read_touches=read_touches, state_colours=state_colours)
     templates.globals.update(
         sketch=sketch, outcomes=outcomes, describe_effect=describe_effect, OUTCOMES=OUTCOMES
     )

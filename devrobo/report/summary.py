@@ -15,18 +15,45 @@ class SkillSummary:
     """One skill. Until it is trained it has no expected success and no preparations.
 
     Attributes:
+        subjects: Those that it is about. With several, it has no player and is never trained.
         finished: Whether play has nothing left to learn.
         expected_success: The robot's own estimate, over the fresh states.
         preparations: What it does before the attempt, by state.
         performances: Attempts outside play, and `successes` those that held.
     """
 
+    subjects: list[str]
     trained: bool
     finished: bool
     expected_success: float | None
     preparations: dict[str, Preparation]
     performances: int
     successes: int
+
+    def sentences(self, name: str) -> list[str]:
+        """What `status` says of it."""
+        record = f"  Performed {self.performances:,} times, {self.successes:,} with success."
+        performed = [record] if self.performances else []
+        if len(self.subjects) > 1:
+            return [
+                f"{name} involves {' and '.join(self.subjects)}, so plans prepare it.",
+                *performed,
+            ]
+        if not self.trained:
+            return [f"{name} is not trained. Run `devrobo play {name}`."]
+        hope = f"expects {self.expected_success:.0%} success"
+        standing = (
+            f"{name} is trained, and {hope}."
+            if self.finished
+            else f"{name} is partly trained, and {hope}. These ways may still be wrong: "
+            f"`devrobo play {name}` carries on."
+        )
+        ways = [
+            f"  In {state}: {', then '.join([*way.behaviours, 'attempt'])} "
+            f"({way.expected_success:.0%})."
+            for state, way in self.preparations.items()
+        ]
+        return [standing, *ways, *performed]
 
 
 @dataclass(frozen=True)
@@ -66,25 +93,7 @@ class Summary:
         elif self.categories is not None:
             lines.append("It knows nothing of objects yet. Run `devrobo play objects`.")
         for name, skill in self.skills.items():
-            if not skill.trained:
-                lines.append(f"{name} is not trained. Run `devrobo play {name}`.")
-                continue
-            hope = f"expects {skill.expected_success:.0%} success"
-            lines.append(
-                f"{name} is trained, and {hope}."
-                if skill.finished
-                else f"{name} is partly trained, and {hope}. These ways may still be wrong: "
-                f"`devrobo play {name}` carries on."
-            )
-            lines += [
-                f"  In {state}: {', then '.join([*way.behaviours, 'attempt'])} "
-                f"({way.expected_success:.0%})."
-                for state, way in skill.preparations.items()
-            ]
-            if skill.performances:
-                lines.append(
-                    f"  Performed {skill.performances:,} times, {skill.successes:,} with success."
-                )
+            lines += skill.sentences(name)
         lines += [
             f"The robot has composed {name}: {', then '.join(steps)}."
             for name, steps in self.compositions.items()
@@ -99,36 +108,33 @@ def expected_success(knowledge: Knowledge, catalogue: Catalogue) -> float:
 
 
 def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Summary:
-    """Sum up a memory. A model that already follows it saves replaying the log."""
-    model = model or RememberedModel(memory)
-    catalogue, sensing = memory.catalogue(), memory.sensing()
-    samples = memory.count(Purpose.SAMPLE)
-
-    def skill(name: str) -> SkillSummary:
-        record = memory.performances(name)
-        if not memory.is_trained(name):
-            return SkillSummary(False, False, None, {}, *record)
-        knowledge = model.knowledge(name)
-        finished = not (experiment_gains(knowledge).any() or memory.has_failed_since_play(name))
-        return SkillSummary(
-            True,
-            finished,
-            expected_success(knowledge, catalogue),
-            frozen_policy(knowledge),
-            *record,
-        )
-
+    """Sum up a memory. A model that already follows it need not catch up."""
+    model, catalogue = model or RememberedModel(memory), memory.catalogue()
     return Summary(
         scenario=catalogue.scenario,
         rig=catalogue.rig,
         backend=catalogue.backend,
         robot_actions=memory.spent_learning(),
-        haptic_samples=samples,
-        sensing=sensing,
-        skills={name: skill(name) for name in catalogue.skills},
+        haptic_samples=memory.count(Purpose.SAMPLE),
+        sensing={
+            action: accuracy
+            for subject in catalogue.parts
+            for action, accuracy in memory.about(subject).sensing().items()
+        },
+        skills={name: _skill(memory, model, name) for name in catalogue.skills},
         compositions=memory.compositions(),
         categories=_categories(memory) if catalogue.interactions else None,
     )
+
+
+def _skill(memory: MemoryReader, model: RememberedModel, name: str) -> SkillSummary:
+    subjects, record = memory.catalogue().subjects_of(name), memory.performances(name)
+    if len(subjects) != 1 or not (part := memory.about(subjects[0])).is_trained(name):
+        return SkillSummary(subjects, False, False, None, {}, *record)
+    knowledge = model.about(subjects[0]).knowledge(name)
+    finished = not (experiment_gains(knowledge).any() or part.has_failed_since_play(name))
+    hope = expected_success(knowledge, part.catalogue())
+    return SkillSummary(subjects, True, finished, hope, frozen_policy(knowledge), *record)
 
 
 def _categories(memory: MemoryReader) -> list[str]:

@@ -48,7 +48,7 @@ def read_touches(memory: MemoryReader) -> list[Touch]:
     except BadInputError:  # Samples that cannot be scored, such as copies, are worth a look.
         accuracy = {}
     samples: dict[tuple[str, str | None], list[int]] = defaultdict(list)
-    for action in memory.actions(purpose=Purpose.SAMPLE):
+    for action in memory.stream(purpose=Purpose.SAMPLE):
         if action.counts_in(catalogue):
             samples[action.name, action.prepared].append(action.id)
 
