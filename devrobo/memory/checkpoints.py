@@ -65,9 +65,9 @@ class Checkpoints:
         """The last sound one within a span of ids, with its action. Unsound ones are deleted."""
         for number, path in sorted(self._listed(), reverse=True):
             if after < number <= until:
-                last = self._memory.action(number)
                 with suppress(OSError, EOFError, zlib.error, ValueError):
-                    if last and path.name == self._name(last):
+                    [last] = self._memory.numbered([number])
+                    if path.name == self._name(last):
                         return last, json.loads(gzip.decompress(path.read_bytes()))
                 with suppress(OSError):
                     path.unlink()

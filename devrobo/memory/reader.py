@@ -70,7 +70,8 @@ class MemoryReader:
         """The scenario, rig and backend, as the writer last described them."""
         if not (fields := self.fact("catalogue")):
             raise BadInputError(f"The memory in {self.folder} is empty.")
-        return Catalogue(**fields).about(self.subject) if self.subject else Catalogue(**fields)
+        told = Catalogue(**fields).about(self.subject) if self.subject else Catalogue(**fields)
+        return told.with_found(self.fact("states"))
 
     def sensing(self) -> dict[str, float]:
         """The sensing actions chosen for play, with their accuracies. Empty until sampled."""
@@ -95,10 +96,10 @@ class MemoryReader:
                 return
             keys["after"] = page[-1].id
 
-    def action(self, number: int) -> Action | None:
-        """The action with this id, if there is one."""
-        rows = self._rows(f"SELECT {_COLUMNS} FROM actions WHERE id = ?", [number])
-        return _action(*rows[0]) if rows else None
+    def numbered(self, ids: list[int]) -> list[Action]:
+        """The actions with these ids, in order."""
+        query = f"SELECT {_COLUMNS} FROM actions WHERE id IN (SELECT value FROM json_each(?))"
+        return [_action(*row) for row in self._rows(f"{query} ORDER BY id", [json.dumps(ids)])]
 
     def latest(self, count: int, judged: bool = False) -> list[Action]:
         """The last few actions, or the last few attempts that have a verdict, in order."""
