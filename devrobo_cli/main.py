@@ -16,6 +16,7 @@ from devrobo_cli import (
     demo,
     do,
     doctor,
+    export,
     forget,
     graph,
     haptics,
@@ -46,7 +47,14 @@ PANELS: dict[str, list[Any]] = {
         doctor.doctor,
         calibrate.calibrate,
     ],
-    "Memory": [status.status, report.report, symbols.symbols, log.log, forget.forget],
+    "Memory": [
+        status.status,
+        report.report,
+        symbols.symbols,
+        log.log,
+        forget.forget,
+        export.export,
+    ],
     "Perception": [objects.objects],
 }
 

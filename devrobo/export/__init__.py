@@ -1,0 +1,1 @@
+"""Experience for other tools: CSV tables, and a ROS 2 bag in MCAP."""
