@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, StrictBool, model_validator
 
 from devrobo.config import Name, Section, find_config, load_config, merged
 from devrobo.errors import BadInputError, ErrorCode, UnknownNameError
@@ -43,6 +43,7 @@ class Scenario(Staging):
         rig: The one to use unless the user names another.
         budget: The most robot actions of one play goal, unless it says otherwise.
         max_failures: Likewise, the failed attempts in a row that end it.
+        unlabelled: Keeps `states` from the robot. They become one more group of `layouts`.
         subjects: For each part of the scene that has states of its own, the actions about it.
         rigs: By a rig's name, the keys that differ for it.
     """
@@ -55,6 +56,7 @@ class Scenario(Staging):
     sensing: dict[Name, Behaviour] = Field(default_factory=dict)
     behaviours: dict[Name, Behaviour] = Field(default_factory=dict)
     skills: dict[Name, Skill] = Field(default_factory=dict)
+    unlabelled: StrictBool = False
     subjects: dict[Name, list[Name]] = Field(default_factory=dict)
     unattended: Unattended | None = None
     planning: OwnDomain | None = None
@@ -157,6 +159,16 @@ class Scenario(Staging):
         chores = self.unattended.behaviours if self.unattended else {}
         groups = basics, self.behaviours, self.sensing, chores
         return [pair for group in groups for pair in group.items()]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hide_states(cls, keys: Any) -> Any:
+        if not (isinstance(keys, dict) and keys.get("unlabelled") is True and keys.get("states")):
+            return keys
+        hidden = merged(keys, {"layouts": {"states": keys["states"]}}) | {"states": {}}
+        if isinstance(plan := keys.get("unattended"), dict):
+            hidden["unattended"] = plan | {"prepare": {}}
+        return hidden
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
