@@ -2,8 +2,8 @@
 
 python benchmarks/book.py [book] [--rig iiwa14] [--backend gazebo] [--runs 5 | --seeds 1 2 3]
 
---workers and --scheduler run the seeds side by side, and change no figure. --batch measures what it
-costs to play as `devrobo play --workers` does, with so many episodes under way at once.
+--workers and --scheduler run the seeds side by side, and change no figure. With --crew, each seed
+plays as `devrobo demo --workers` does, which shows what that costs in robot actions.
 """
 
 import argparse
@@ -54,9 +54,7 @@ def run(options: argparse.Namespace, seed: int) -> Trials:
     with tempfile.TemporaryDirectory() as folder:
         cell = Cell(options.backend, options.rig, options.scenario, Path(folder), seed)
         with (
-            open_crew(cell, 1, None, options.batch)
-            if options.batch
-            else open_stage(cell, in_process=not options.nodes)
+            open_crew(cell, 1) if options.crew else open_stage(cell, in_process=not options.nodes)
         ) as stage:
             used = left_alone(stage, options.unattended) if options.unattended else stage
             return run_experiment(used, cell, options.trials).trials
@@ -74,7 +72,7 @@ def main() -> None:
     parser.add_argument(
         "--unattended", type=int, metavar="ROLLOUTS", help="play with no partner, at most this many"
     )
-    parser.add_argument("--batch", type=int, help="episodes of play under way at once")
+    parser.add_argument("--crew", action="store_true", help="play as many robots would")
     add_worker_options(parser)
     options = parser.parse_args()
 

@@ -22,6 +22,7 @@ from player_plots import Drawing, draw_by_actions
 from worlds import AbstractWorld, Family, Rules
 
 from devrobo.play import Event, Player, ProjectivePlayer, frozen_policy
+from devrobo.skills.spread import at_once
 
 MODEL_BASED: dict[str, Maker] = {"Player": Player, "Simple model-based": SimpleLearner}
 PROJECTIVE: dict[str, Maker] = {
@@ -130,27 +131,30 @@ def finishing(seeds: range, each: Map) -> None:
         print(f"sensing {accuracy:.0%}: right in {sum(right)} of {len(seeds)}, {_spread(spent)}")
 
 
-def _finished_in_batches(batch: int, seed: int) -> tuple[bool, int]:
+def _finished_together(room: Callable[[int], int], seed: int) -> tuple[bool, int]:
     """As with workers: a rollout knows nothing of those that are under way when it begins."""
     generator = random.Random(seed)
     rules = replace(worlds.book(generator, size=4), sensing={"slide": 0.97})
     names, world = (rules.states, rules.behaviours, rules.sensing), AbstractWorld(rules, seed)
     leader, under_way = Player(*names), deque[list[Event]]()
+    ended = 0
     while under_way or not leader.finished:
-        while len(under_way) < batch and not leader.finished:
+        while len(under_way) < room(ended) and not leader.finished:
             model = Mock(wraps=deepcopy(leader.model))
             Player(*names, generator.getrandbits(63), model=model).rollout(world.place())
             under_way.append([call.args[0] for call in model.observe.call_args_list])
         for event in under_way.popleft():
             leader.model.observe(event)
+        ended += 1
     return _is_right(leader, rules), world.actions
 
 
-def batches(seeds: range, each: Map) -> None:
+def together(seeds: range, each: Map) -> None:
     """What play costs in robot actions, by the rollouts that are under way at once."""
-    for batch in (1, 2, 4, 8, 16):
-        right, spent = zip(*each(partial(_finished_in_batches, batch), seeds), strict=True)
-        print(f"batch {batch:2}: right in {sum(right)} of {len(seeds)}, {_spread(spent)}")
+    rooms = {"in turn": lambda _: 1, "as with workers": at_once, "always 4": lambda _: 4}
+    for name, room in rooms.items():
+        right, spent = zip(*each(partial(_finished_together, room), seeds), strict=True)
+        print(f"{name:15} right in {sum(right)} of {len(seeds)}, {_spread(spent)}")
 
 
 def _recovery(seed: int) -> int:
@@ -186,7 +190,7 @@ def speed(seeds: range, _: Map, history: Sequence[int] = (100, 100_000)) -> None
 
 def main() -> None:
     """Run the measurements that the command line names."""
-    measurements = (protocol, trained, families, paper, finishing, batches, surprise, speed)
+    measurements = (protocol, trained, families, paper, finishing, together, surprise, speed)
     known: dict[str, Callable[..., Drawing | None]] = {f.__name__: f for f in measurements}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measurements", nargs="*", help=f"of {', '.join(known)}; by default all")

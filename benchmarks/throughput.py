@@ -48,7 +48,7 @@ def main() -> None:
     parser.add_argument("--counts", type=int, nargs="+", default=[1, 2], help="of workers")
     parser.add_argument("--rollouts", type=int, default=32)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
-    options, others = parser.parse_known_args()  # The others, such as --batch, are for `play`.
+    options, others = parser.parse_known_args()  # The others, such as --rig, are for `play`.
     arguments = ["grasp_book", f"--rollouts={options.rollouts}", f"--seed={options.seed}", *others]
 
     print(f"Seed {options.seed}; load average {os.getloadavg()[0]:.1f}\n")

@@ -12,7 +12,7 @@ from devrobo_cli.output import JsonFlag, print_ending
 from devrobo_cli.progress import progress
 from devrobo_cli.terminal import attended
 
-FOR_WORKERS = ("batch", "scenario", "rig", "backend", "memory", "seed")
+FOR_WORKERS = ("scenario", "rig", "backend", "memory", "seed")
 
 
 def play(
@@ -40,7 +40,6 @@ def play(
     network: options.Network = False,
     workers: worker_options.Workers = None,
     scheduler: worker_options.Scheduler = None,
-    batch: worker_options.Batch = worker_options.DEFAULT_BATCH,
     scenario: Annotated[
         str, typer.Option(help="With workers: a shipped scenario's name, or a scenario file.")
     ] = "book",
@@ -63,7 +62,7 @@ def play(
             from devrobo_cli.demo.crew import open_crew
 
             cell = Cell(backend, rig, scenario, memory, seed)
-            robot = stack.enter_context(open_crew(cell, workers, scheduler, batch)).play
+            robot = stack.enter_context(open_crew(cell, workers, scheduler)).play
             print(f"The memory is in {cell.folder}", file=sys.stderr)
         ending = robot(
             skill,

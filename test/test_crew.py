@@ -28,7 +28,7 @@ from devrobo_cli.demo.experiment import run_experiment
 
 long = pytest.mark.long
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-BATCH = 4
+ROLLOUTS = 8  # Enough for two to be under way from the start.
 PREPARE = {"in_lane": {"run": ["nudge_away"]}, "too_near": {"run": ["nudge_left"]}}
 
 
@@ -45,12 +45,12 @@ def contents(folder):
 
 def play(cell, count, scheduler=None, midway=lambda: None):
     def listener(_, spent):
-        if spent == 10:  # The samples are in, and a batch of rollouts is under way.
+        if spent == 10:  # The samples are in, and rollouts are under way.
             midway()
 
-    with open_crew(cell, count, scheduler, BATCH) as stage:
-        ending = stage.play(SKILL, 0, listener)
-    assert "Nothing is left to learn" in ending.message
+    with open_crew(cell, count, scheduler) as stage:
+        ending = stage.play(SKILL, 0, listener, rollouts=ROLLOUTS)
+    assert ending.success and ending.details["rollouts"] == ROLLOUTS
     return contents(cell.folder)
 
 
@@ -157,7 +157,7 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
 @long
 def test_a_worker_that_lacks_the_users_files_or_has_others_says_which(tmp_path):
     cell = parcel_cell(tmp_path)
-    with open_crew(cell, 1, None, BATCH) as stage:
+    with open_crew(cell, 1) as stage:
         file = Path(cell.scenario_name)
         text = file.read_text()
         file.unlink()
@@ -171,7 +171,7 @@ def test_a_worker_that_lacks_the_users_files_or_has_others_says_which(tmp_path):
 def test_ctrl_c_keeps_what_was_committed_and_leaves_no_process(folder, by_one_worker):
     cell = parcel_cell(folder, memory="interrupted")
     arguments = "play", SKILL, "--scenario", cell.scenario_name, "--memory", str(cell.folder)
-    command = [*DEVROBO, *arguments, "--seed=7", "--workers=2", "--rollouts=10000"]
+    command = [*DEVROBO, *arguments, "--seed=7", "--workers=2", "--rollouts=80"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as process:
         next(line for line in process.stderr if line.startswith("Playing 10:"))
         workers = local_workers(process.pid)
@@ -179,14 +179,15 @@ def test_ctrl_c_keeps_what_was_committed_and_leaves_no_process(folder, by_one_wo
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
     assert len(workers) == 2 and not any(worker.is_running() for worker in workers)
-    assert contents(cell.folder)[0][:10] == by_one_worker[0][:10]
+    assert contents(cell.folder)[0][:8] == by_one_worker[0][:8]
+    assert contents(cell.folder)[0][9].error is None
     assert devrobo_json(*arguments, "--workers=1", "--max-actions=3")["robot_actions"] == 3
 
 
 @long
 def test_the_demo_learns_and_is_scored_on_workers(tmp_path):
     cell = parcel_cell(tmp_path)
-    with open_crew(cell, 2, None, BATCH) as stage:
+    with open_crew(cell, 2) as stage:
         trials = run_experiment(stage, cell, 2).trials
     assert sorted(trial.success for trial in trials.before) == [False, True]
     assert [trial.success for trial in trials.after] == [True, True]
@@ -200,7 +201,7 @@ def test_the_demo_learns_and_is_scored_on_workers(tmp_path):
 @long
 def test_objects_are_played_with_on_workers_within_the_budget(tmp_path):
     cell = Cell(scenario_name="tower", memory=tmp_path)
-    with open_crew(cell, 1, None, 2) as stage:
+    with open_crew(cell, 1) as stage:
         assert stage.play("objects", 5).robot_actions == 5
     actions = contents(tmp_path)[0]
     assert len(actions) == 5 and len({action.episode for action in actions}) > 1
@@ -212,7 +213,7 @@ def test_a_replica_has_the_samples_and_hands_back_what_is_new(tmp_path):
     with parcel_robot(tmp_path) as robot:
         robot.learner.play(SKILL, 2)
         memory, nothing = robot.memory, Trace.of([])
-        with Replica(copy, robot.cell.catalogue, excerpt(memory.folder)) as replica:
+        with Replica(copy, robot.cell.catalogue, excerpt(memory)) as replica:
             assert replica.actions() == memory.actions()
             assert (replica.trace(2, "haptic").wrenches == memory.trace(2, "haptic").wrenches).all()
 
@@ -231,7 +232,7 @@ def test_a_replica_has_the_samples_and_hands_back_what_is_new(tmp_path):
 @pytest.mark.parametrize("backend", ["real", "mock"])
 def test_workers_are_for_simulators_alone(backend, tmp_path):
     cell = Cell(backend, memory=tmp_path / "memory")
-    with pytest.raises(BadInputError, match="simulated"), open_crew(cell, 2, None, BATCH):
+    with pytest.raises(BadInputError, match="simulated"), open_crew(cell, 2):
         pass
     assert not cell.folder.exists()
 
@@ -249,7 +250,7 @@ def test_options_that_running_nodes_would_ignore_are_refused():
     ],
 )
 def test_what_cannot_be_spread_is_played_in_turn_and_said(changes, options, tmp_path, capsys):
-    with open_crew(parcel_cell(tmp_path, changes), 2, None, BATCH) as stage:
+    with open_crew(parcel_cell(tmp_path, changes), 2) as stage:
         assert stage.play(SKILL, 2, **options).robot_actions == 2
         assert not local_workers()
     assert "one robot does it all" in capsys.readouterr().err

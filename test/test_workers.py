@@ -26,14 +26,14 @@ def workers():
 
 
 @given(st.integers(1, 4), st.integers(1, 6), st.integers(0, 12))
-def test_what_a_job_is_told_depends_on_the_batch_and_not_on_the_workers(threads, batch, count):
+def test_what_a_job_is_told_does_not_depend_on_the_workers(threads, room, count):
     results = []
     with ThreadPoolExecutor(threads) as executor:
         workers = Workers(partial(executor.submit, answer), Future.result)
         jobs = (partial(tuple, (number, len(results))) for number in range(count))
-        for result in workers.run(jobs, batch):
+        for result in workers.run(jobs, lambda begun: begun - len(results) < room):
             results.append(result)
-    assert results == [(number, max(0, number - batch + 1)) for number in range(count)]
+    assert results == [(number, max(0, number - room + 1)) for number in range(count)]
 
 
 def test_jobs_under_way_are_finished_and_may_make_more_wanted(workers):
@@ -42,7 +42,7 @@ def test_jobs_under_way_are_finished_and_may_make_more_wanted(workers):
     def wanted(begun):
         return begun < 2 or (results[-1:] == [1] and begun < 4)
 
-    for result in workers.run((partial(int, number) for number in range(9)), 3, wanted):
+    for result in workers.run((partial(int, number) for number in range(9)), wanted):
         results.append(result)
     assert results == [0, 1, 2, 3]
 

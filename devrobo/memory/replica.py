@@ -5,25 +5,38 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from devrobo.memory.reader import LOG_FILE
+from devrobo.memory.checkpoints import CHECKPOINTS_FOLDER
+from devrobo.memory.reader import LOG_FILE, MemoryReader
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.memory.writer import MemoryWriter
 from devrobo.robot.trace import Trace
 
-# Traces are nearly all of a memory's size, and a robot that acts reads only these.
-_SAMPLES = f"""WHERE role = 'haptic'
-    AND action IN (SELECT id FROM log.actions WHERE purpose = '{Purpose.SAMPLE}')"""
+Excerpt = dict[Path, bytes]
+"""Files, by their paths in a memory's folder."""
 
 
-def excerpt(folder: Path) -> bytes:
-    """A memory as it is now, as one SQLite file, with no traces but the haptic samples."""
+def excerpt(memory: MemoryReader) -> Excerpt:
+    """A memory as it is now, with only the traces and checkpoints that a robot needs to act."""
+    # States that the robot has found for itself rest on all that it has felt in learning.
+    felt = f"= '{Purpose.SAMPLE}'" if memory.catalogue().is_labelled else f"!= '{Purpose.PERFORM}'"
+    traces = (
+        f"WHERE role = 'haptic' AND action IN (SELECT id FROM log.actions WHERE purpose {felt})"
+    )
+    files = {Path(LOG_FILE): _copy_of_log(memory.folder, traces)}
+    for subject in (memory.folder / CHECKPOINTS_FOLDER).glob("*"):
+        saved = sorted(subject.glob("*.gz"), key=lambda path: path.stat().st_mtime_ns)
+        files |= {path.relative_to(memory.folder): path.read_bytes() for path in saved[-1:]}
+    return files
+
+
+def _copy_of_log(folder: Path, traces: str) -> bytes:
     with closing(sqlite3.connect(":memory:", uri=True, isolation_level=None)) as copy:
         copy.execute("ATTACH ? AS log", [f"{(folder / LOG_FILE).absolute().as_uri()}?mode=ro"])
         schema = "SELECT type, name, sql FROM log.sqlite_schema WHERE name NOT LIKE 'sqlite%'"
         for kind, name, sql in copy.execute(f"{schema} ORDER BY type != 'table'").fetchall():
             copy.execute(sql)
             if kind == "table":
-                chosen = _SAMPLES * (name == "traces")
+                chosen = traces * (name == "traces")
                 copy.execute(f'INSERT INTO main."{name}" SELECT * FROM log."{name}" {chosen}')
         [[version]] = copy.execute("PRAGMA log.user_version")
         copy.execute(f"PRAGMA user_version = {version}")
@@ -61,8 +74,10 @@ class Replica(MemoryWriter):
         added: The new actions, by their ids here, in order.
     """
 
-    def __init__(self, folder: Path, catalogue: Catalogue, excerpt: bytes) -> None:
-        (folder / LOG_FILE).write_bytes(excerpt)
+    def __init__(self, folder: Path, catalogue: Catalogue, excerpt: Excerpt) -> None:
+        for path, content in excerpt.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
         super().__init__(folder, catalogue)
         self.added: dict[int, Entry] = {}
         self._first_episode = self.next_episode()

@@ -29,7 +29,19 @@ class Spread(Protocol):
     def __call__(
         self, playing: "Playing", episodes: Iterable[Episode[T]], wanted: Wanted = always
     ) -> Iterator[T]:
-        """It ends when none is under way, and no other is left or wanted."""
+        """It ends when none is under way, and no other is left or wanted.
+
+        Episodes in a list have nothing to learn from each other, and may all begin at once.
+        """
+
+
+def at_once(ended: int, planned: int = 0) -> int:
+    """How many episodes that learn may be under way, of a loop that may have a set length.
+
+    Each knows nothing of the others. While little is known they would all make the same long
+    search, so they are few at first, and always a small share of the whole.
+    """
+    return 1 + max(ended, planned) // 8
 
 
 def in_turn(

@@ -13,7 +13,7 @@ from devrobo.workers.local import local_processes
 
 T = TypeVar("T")
 
-MOST_AT_ONCE = 256
+MOST_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,12 @@ class Workers:
     result: Callable[[Future[bytes]], bytes]
 
     def run(
-        self,
-        jobs: Iterable[Callable[[], T]],
-        at_once: int = MOST_AT_ONCE,
-        wanted: Callable[[int], bool] = lambda begun: True,
+        self, jobs: Iterable[Callable[[], T]], wanted: Callable[[int], bool] = lambda begun: True
     ) -> Iterator[T]:
         """The jobs' results, in the jobs' order.
 
-        Job `n` is taken from `jobs` just after the caller has dealt with result `n - at_once`. So
-        what a job is told never depends on the number of workers, or on their speed.
+        Jobs are taken at the start, and each time the caller has dealt with a result. So what a
+        job is told never depends on the number of workers, or on their speed.
 
         Args:
             wanted: Given how many jobs have begun, whether to begin another now.
@@ -45,7 +42,9 @@ class Workers:
         waiting, under_way, begun = iter(jobs), deque[Future[bytes]](), 0
         try:
             while True:
-                while len(under_way) < at_once and wanted(begun) and (job := next(waiting, None)):
+                while len(under_way) < MOST_AT_ONCE and wanted(begun):
+                    if (job := next(waiting, None)) is None:
+                        break
                     under_way.append(self.submit(pack(job)))
                     begun += 1
                 if not under_way:

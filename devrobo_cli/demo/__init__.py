@@ -32,7 +32,6 @@ def demo(
     view: options.View = False,
     workers: worker_options.Workers = None,
     scheduler: worker_options.Scheduler = None,
-    batch: worker_options.Batch = worker_options.DEFAULT_BATCH,
     as_json: JsonFlag = False,
 ) -> None:
     """Try a skill, learn it by playing, try it again, and write a report."""
@@ -51,8 +50,7 @@ def demo(
     folder = cell.folder
     print(f"The memory is in {folder}", file=sys.stderr)
     alone = workers is None and scheduler is None
-    opening = open_stage(cell, in_process) if alone else open_crew(cell, workers, scheduler, batch)
-    with opening as stage:
+    with open_stage(cell, in_process) if alone else open_crew(cell, workers, scheduler) as stage:
         result = (run_stacking if stacks else run_experiment)(stage, cell, trials)
     result.trials.save(folder)
     page = _illustrate(cell, result.film)

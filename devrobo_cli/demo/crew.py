@@ -13,13 +13,14 @@ import numpy as np
 from devrobo.cell import SIMULATORS, Cell
 from devrobo.errors import BadInputError, ErrorCode, error_for
 from devrobo.memory.records import Kind
-from devrobo.memory.replica import excerpt
+from devrobo.memory.replica import Excerpt, excerpt
 from devrobo.memory.writer import MemoryWriter
+from devrobo.play import Began
 from devrobo.sim.referee import Verdict
 from devrobo.skills.ending import Ending
 from devrobo.skills.playing import Playing
 from devrobo.skills.pursuit import Pursuit, SpentError
-from devrobo.skills.spread import Episode, Spread, Wanted, always, in_turn
+from devrobo.skills.spread import Episode, Spread, Wanted, always, at_once, in_turn
 from devrobo.workers import Workers, open_workers
 from devrobo.workers.files import digests, portable
 from devrobo_cli.demo.errand import Done, Errand, play_episode
@@ -29,20 +30,15 @@ T = TypeVar("T")
 
 
 @contextmanager
-def open_crew(cell: Cell, count: int | None, scheduler: str | None, batch: int) -> Iterator[Stage]:
-    """Start a stage in this process that hands its episodes to workers.
-
-    Args:
-        count: Of workers on this machine; or None, with a Dask scheduler's address.
-        batch: How many episodes of play are under way at once. Unlike `count`, it affects results.
-    """
+def open_crew(
+    cell: Cell, count: int | None = None, scheduler: str | None = None
+) -> Iterator[Stage]:
+    """Start a stage that hands its episodes to so many local workers, or to a Dask cluster."""
     if cell.backend not in SIMULATORS:
         message = f"Workers gather simulated experience. Use {' or '.join(SIMULATORS)}"
         raise BadInputError(f"{message}, and not {cell.backend}.", ErrorCode.UNSUPPORTED)
     if cell.gui:
         raise BadInputError("Workers have no window. Leave out --view.")
-    if count and count > batch:
-        _say(f"Only {batch} of the {count} workers play at once. --batch {count} uses them all.")
     with (
         open_workers(count, scheduler) as workers,
         cell.open_memory() as memory,
@@ -52,7 +48,7 @@ def open_crew(cell: Cell, count: int | None, scheduler: str | None, batch: int) 
             _say("A person gives rewards in this scenario, so one robot does it all in turn.")
             yield own
         else:
-            crew = Crew(cell, memory, own, workers, batch)
+            crew = Crew(cell, memory, own, workers)
             yield replace(own, play=crew.play, judge=crew.judge, spread=crew.each)
 
 
@@ -63,10 +59,9 @@ class Crew:
         own: This process's stage. It runs the loop of play, and any episode that cannot be spread.
     """
 
-    def __init__(
-        self, cell: Cell, memory: MemoryWriter, own: Stage, workers: Workers, batch: int
-    ) -> None:
-        self._memory, self._own, self._workers, self._batch = memory, own, workers, batch
+    def __init__(self, cell: Cell, memory: MemoryWriter, own: Stage, workers: Workers) -> None:
+        self._memory, self._own, self._workers = memory, own, workers
+        self._skills = cell.scenario.skills
         self._cell, self._files = portable(cell), digests(cell)
         # A memory that is played on meets new objects, even with the same seed.
         self._entropy, self._numbers = (cell.seed, memory.next_episode()), count()
@@ -74,7 +69,9 @@ class Crew:
 
     def play(self, skill: str, *arguments: Any, **options: Any) -> Ending:
         """As `Learner.play`."""
-        spread: Spread = partial(self._spread, skill)
+        # A number of rollouts is for this skill alone, and not for those that it uses.
+        is_simple = skill in self._skills and not self._skills[skill].uses
+        spread: Spread = partial(self._spread, skill, options.get("rollouts", 0) * is_simple)
         if options.get("unattended"):
             _say("Unattended play goes on from the scene as it was left, so one robot does it all.")
             spread = in_turn
@@ -84,7 +81,7 @@ class Crew:
 
     def each(self, works: Iterable[Callable[[Stage], T]]) -> Iterator[T]:
         """Run trials, which teach nothing and so may all be under way at once."""
-        known = excerpt(self._memory.folder)
+        known = excerpt(self._memory)
         for done in self._workers.run(self._errand(work, known) for work in works):
             self._record(done)
             yield done.result
@@ -96,13 +93,22 @@ class Crew:
         return replace(own, placements=placements, robot_time=time)
 
     def _spread(
-        self, skill: str, playing: Playing, episodes: Iterable[Episode[T]], wanted: Wanted = always
+        self,
+        skill: str,
+        planned: int,
+        playing: Playing,
+        episodes: Iterable[Episode[T]],
+        wanted: Wanted = always,
     ) -> Iterator[T]:
-        pursuit, finished = playing.pursuit, 0
+        pursuit, ended = playing.pursuit, 0
+
+        def has_room(begun: int) -> bool:
+            return isinstance(episodes, list) or begun - ended < at_once(ended, planned)
 
         def errands() -> Iterator[Errand[tuple[Ending, list[T]]]]:
             for episode in episodes:
                 pursuit.check()
+                playing.means.model.observe(Began())  # It catches up, and saves checkpoints.
                 work = partial(
                     play_episode,
                     skill=skill,
@@ -110,10 +116,10 @@ class Crew:
                     max_actions=pursuit.max_actions - pursuit.spent,
                     seconds=pursuit.deadline - pursuit.guard.reading.time,
                 )
-                yield self._errand(work, excerpt(self._memory.folder))
+                yield self._errand(work, excerpt(self._memory))
 
         try:
-            for done in self._workers.run(errands(), self._batch, wanted):
+            for done in self._workers.run(errands(), lambda n: has_room(n) and wanted(n)):
                 pursuit.check()
                 self._record(done, pursuit)
                 pursuit.deadline -= done.robot_time  # This robot's own clock stands still.
@@ -122,13 +128,13 @@ class Crew:
                     raise error_for(ending.code, ending.message)
                 if not results:
                     raise SpentError
-                finished += 1
+                ended += 1
                 yield results[0]
         except SpentError:
-            if wanted(finished):  # Or else the limit has only cut off episodes that were to spare.
+            if wanted(ended):  # Or else the limit has only cut off episodes that were to spare.
                 raise
 
-    def _errand(self, work: Callable[[Stage], T], known: bytes) -> Errand[T]:
+    def _errand(self, work: Callable[[Stage], T], known: Excerpt) -> Errand[T]:
         random = np.random.default_rng([*self._entropy, next(self._numbers)])
         return Errand(self._cell, self._files, known, int(random.integers(2**63)), work)
 

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from devrobo.cell import Cell
 from devrobo.errors import BadInputError
-from devrobo.memory.replica import Entry, Replica
+from devrobo.memory.replica import Entry, Excerpt, Replica
 from devrobo.skills.ending import Ending
 from devrobo.skills.pursuit import SpentError
 from devrobo.skills.spread import Episode, in_turn
@@ -43,7 +43,7 @@ class Errand(Generic[T]):
 
     cell: Cell
     files: Digests
-    excerpt: bytes
+    excerpt: Excerpt
     seed: int
     work: Callable[[Stage], T]
 
