@@ -101,6 +101,14 @@ class MemoryReader:
         query = f"SELECT {_COLUMNS} FROM actions WHERE id IN (SELECT value FROM json_each(?))"
         return [_action(*row) for row in self._rows(f"{query} ORDER BY id", [json.dumps(ids)])]
 
+    def last_readings(self, kind: Kind, name: str, count: int) -> list[int]:
+        """The ids of the last few times that an action, as it now is, gave a reading in play."""
+        query = f"""SELECT id FROM actions WHERE kind = ? AND name = ? AND version = ?
+                    AND purpose = '{Purpose.PLAY}' AND reading IS NOT NULL AND error IS NULL
+                    ORDER BY id DESC LIMIT ?"""
+        rows = self._rows(query, [kind, name, self.catalogue().version(kind, name), count])
+        return [number for [number] in reversed(rows)]
+
     def latest(self, count: int, judged: bool = False) -> list[Action]:
         """The last few actions, or the last few attempts that have a verdict, in order."""
         chosen = f"WHERE kind = '{Kind.ATTEMPT}' AND success IS NOT NULL" * judged

@@ -42,6 +42,8 @@ CREATE INDEX actions_by_purpose ON actions (purpose);
 CREATE INDEX actions_to_count ON actions (purpose, kind, name, version, error, success, seconds);
 CREATE INDEX unfinished_actions ON actions (id) WHERE seconds IS NULL;
 CREATE INDEX broken_actions ON actions (id) WHERE error IS NOT NULL;
+CREATE INDEX telling_actions ON actions (kind, name, version)
+    WHERE purpose = 'play' AND reading IS NOT NULL AND error IS NULL;
 CREATE TABLE traces (
     action INTEGER NOT NULL REFERENCES actions,
     role TEXT NOT NULL,
