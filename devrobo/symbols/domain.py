@@ -99,6 +99,11 @@ def write_domain(theory: Theory, predicates: str = "", operators: str = "") -> s
     return "".join([head, *puts, operators, _TALLY])
 
 
+def risk_cost(chance: float) -> int:
+    """The cost of a step that works with this probability."""
+    return 1 + round(-RISK_MILLIMETRES * log(chance))
+
+
 def placement(step: tuple[str, ...]) -> tuple[str, str, Literal["on", "inside"]] | None:
     """The object that a step moves, its base and how it should end up. None if it only counts."""
     if step[0].startswith("count-"):
@@ -143,7 +148,7 @@ def _operators(theory: Theory, number: int, rule: Rule) -> Iterator[str]:
                 chance=chance,
                 conditions="".join(f"\n      {condition}" for condition in conditions),
                 effects=effects,
-                cost=1 + round(-RISK_MILLIMETRES * log(chance)),
+                cost=risk_cost(chance),
             )
 
 
