@@ -133,10 +133,30 @@ def test_time_passes_only_in_step(gazebo, rig, book):
     hold(gazebo, rig.home, 10)
     image = gazebo.depth()
     hold(gazebo, rig.home, 10)
-    # Semi-implicit Euler, after twenty steps of free fall.
-    fallen = 9.81 * rig.period**2 * 20 * 21 / 2
-    assert gazebo.object_states()["book"].position[2] == pytest.approx(0.5 - fallen, abs=1e-4)
-    assert image[120, 160] == pytest.approx(0.46 + 9.81 * rig.period**2 * 55, abs=1e-3)
+
+    def fallen(periods):
+        """Semi-implicit Euler overshoots by half of each step. Two are whole, the rest tenths."""
+        return 9.81 * rig.period**2 * (periods**2 + 2 + (periods - 2) / 10) / 2
+
+    assert gazebo.object_states()["book"].position[2] == pytest.approx(0.5 - fallen(20), abs=1e-4)
+    assert image[120, 160] == pytest.approx(0.46 + fallen(10), abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", [1, 2, 4])
+def test_what_drops_into_a_cup_stays_on_its_floor(gazebo, rig, kind):
+    toy = Scenario.load("tower", "iiwa14").objects["toy_1"].describe
+    cup = Item(toy({"kind": 4, "width": 1}), ObjectState(MIDDLE))
+    dropped = Item(toy({"kind": kind, "width": 0}), ObjectState(MIDDLE + np.array([0, 0, 0.07])))
+    gazebo.put({"cup": cup, "dropped": dropped})
+    hold(gazebo, rig.home, 30)
+    assert gazebo.object_states()["dropped"].position[2] == pytest.approx(0.003, abs=0.0015)
+
+
+def test_what_came_and_went_between_two_images_leaves_no_ghost(gazebo, book):
+    gazebo.depth()
+    for aside in (0, 0, 0.3):
+        lay(gazebo, book, MIDDLE + np.array([aside, 0, 0]), 0)
+    assert gazebo.depth()[120, 160] == pytest.approx(1, abs=2e-3)
 
 
 def test_depth_agrees_with_mujoco(gazebo, rig, book):

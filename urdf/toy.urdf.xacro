@@ -18,6 +18,8 @@
                                          cup=0.05 + 0.04 * $(arg height)).get(kind, y)}"/>
   <xacro:property name="wall" value="0.003"/>
   <xacro:property name="staves" value="10"/>
+  <!-- A cup stands on its floor alone. Forty more contacts would slow Gazebo fivefold. -->
+  <xacro:property name="lift" value="0.0005"/>
 
   <!-- The mean square distance of the mass from the centre, along each axis. -->
   <xacro:property name="xx" value="${x * x / dict(box=12, ball=20, upright=16, lying=12, cup=9)[kind]}"/>
@@ -38,8 +40,8 @@
 
   <xacro:macro name="walls" params="left">
     <xacro:property name="turn" value="${2 * pi * left / staves}"/>
-    <xacro:part xyz="${(y - wall) / 2 * cos(turn)} ${(y - wall) / 2 * sin(turn)} ${z / 2}" rpy="0 0 ${turn}">
-      <box size="${wall} ${(y - wall) * tan(pi / staves)} ${z}"/>
+    <xacro:part xyz="${(y - wall) / 2 * cos(turn)} ${(y - wall) / 2 * sin(turn)} ${(z + lift) / 2}" rpy="0 0 ${turn}">
+      <box size="${wall} ${(y - wall) * tan(pi / staves)} ${z - lift}"/>
     </xacro:part>
     <xacro:if value="${left > 1}"><xacro:walls left="${left - 1}"/></xacro:if>
   </xacro:macro>

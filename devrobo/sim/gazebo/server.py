@@ -15,6 +15,7 @@ from gz.sim9 import K_NULL_ENTITY, Joint, Link, Model, TestFixture, World, world
 
 from devrobo.robot.gazebo_urdf import DEPTH_TOPIC
 from devrobo.sim.gazebo.channel import Channel, Request, Setup
+from devrobo.sim.gazebo.falls import FINER, Falls
 from devrobo.sim.gazebo.transport import Transport
 from devrobo.sim.gazebo.world import OBJECT_MODEL, RIG_MODEL
 
@@ -37,7 +38,8 @@ class Server:
         self._positions, self._velocities = np.array(setup.start), np.zeros(len(setup.start))
         self._work = self._serve(start_number)
         self._ecm: Any = None
-        self._paused = True
+        self._paused, self._undrawn = True, False
+        self._falls, self._fineness = Falls(setup.substeps * setup.timestep), 1
         self._wrenches: list[list[float]] = []
         self._joints: list[Any] = []
         self._objects: dict[str, tuple[Any, list[Any]]] = {}
@@ -85,16 +87,27 @@ class Server:
         setpoints, velocities = np.frombuffer(payload).reshape(2, -1)
         feed_forward = self._damping * velocities
         wrenches = np.zeros((len(self._wrists), 6))
-        for _ in range(self._setup.substeps):
+        heights = [root.world_pose(self._ecm).z() for root, _ in self._objects.values()]
+        yield from self._refine(FINER if self._falls.any_among(heights) else 1)
+        substeps = self._setup.substeps * self._fineness
+        for _ in range(substeps):
             spring = self._stiffness * (setpoints - self._positions) + feed_forward
             limited = np.minimum(np.maximum(spring, -self._max_effort), self._max_effort)
             yield from self._apply((limited - self._damping * self._velocities).tolist())
             positions = np.array([joint.position(self._ecm)[0] for joint in self._joints])
             # Exact for DART's integrator, and quicker than asking each joint.
-            self._velocities = (positions - self._positions) / self._setup.timestep
+            self._velocities = (positions - self._positions) * self._fineness / self._setup.timestep
             self._positions = positions
             wrenches += self._wrenches
-        return self._positions.tobytes() + (wrenches / self._setup.substeps).tobytes()
+        return self._positions.tobytes() + (wrenches / substeps).tobytes()
+
+    def _refine(self, fineness: int) -> Work[None]:
+        """Divide each physics step into so many from now on."""
+        if fineness != self._fineness:
+            yield from self._wait("pause", lambda: self._paused)
+            self._transport.set_timestep(self._setup.timestep / fineness)
+            self._fineness = fineness
+            yield  # The command is carried out in this iteration, and holds from the next.
 
     def _apply(self, efforts: list[float]) -> Work[None]:
         """Run one physics step, even if the GUI's pause button is pressed."""
@@ -111,6 +124,8 @@ class Server:
                 return
 
     def _put(self, placements: list[dict[str, Any]]) -> Work[None]:
+        if self._undrawn:  # The renderer would keep for good what came and went between images.
+            yield from self._depth()
         old, self._objects = self._objects, {}
         for name in old:
             self._transport.remove(name)
@@ -122,6 +137,8 @@ class Server:
         for name, each in new.items():
             root = Link(self._model(name).canonical_link(self._ecm))
             self._objects[name] = root, self._watch_joints(name, each["joints"])
+        self._falls.forget()
+        self._undrawn = "_images" in vars(self)
         yield
 
     def _push(self, name: str, body: str, offset: list[float], force: list[float]) -> None:
@@ -148,6 +165,7 @@ class Server:
         images = self._images
         yield from self._wait("start the camera", lambda: self._transport.trigger(DEPTH_TOPIC))
         yield from self._wait("render an image", lambda: not images.empty())
+        self._undrawn = False
         return bytes(Image.FromString(images.get()).data)
 
     def _wait(self, task: str, is_done: Callable[[], bool]) -> Work[None]:

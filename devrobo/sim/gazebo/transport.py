@@ -7,6 +7,7 @@ from gz.msgs11.boolean_pb2 import Boolean
 from gz.msgs11.entity_factory_pb2 import EntityFactory
 from gz.msgs11.entity_pb2 import Entity
 from gz.msgs11.entity_plugin_v_pb2 import EntityPlugin_V
+from gz.msgs11.physics_pb2 import Physics
 from gz.msgs11.world_control_pb2 import WorldControl
 from gz.transport14 import Node, SubscribeOptions
 
@@ -44,6 +45,10 @@ class Transport:
     def pause(self, paused: bool) -> None:
         """Stop or resume simulated time. A paused server still iterates."""
         self._call("control", WorldControl(pause=paused))
+
+    def set_timestep(self, seconds: float) -> None:
+        """Change the length of a physics step."""
+        self._call("set_physics", Physics(max_step_size=seconds))
 
     def create(self, name: str, urdf: str, position: list[float], quaternion: list[float]) -> None:
         """Add a model. The quaternion has w first."""
