@@ -140,3 +140,29 @@ def test_a_model_does_without_checkpoints_that_it_cannot_write(played):
     shutil.rmtree(played.folder / "checkpoints")
     (played.folder / "checkpoints").touch()
     assert known(played) == before
+
+
+def test_the_latest_episodes_and_readings_of_an_action(memory):
+    for purpose in (Purpose.PLAY, Purpose.PLAY, Purpose.PLAY, Purpose.PERFORM):
+        play_turn(memory, purpose)
+    memory.forget([9])
+    assert [action.id for action in memory.episodes("slide", 2)] == list(range(5, 13))
+    assert memory.last_readings(Kind.SENSE, "slide", 3) == [5, 7, 11]
+
+
+def test_what_a_decision_asks_does_not_grow_with_the_log(memory):
+    def work():
+        steps, last = [], memory.latest(1)[0].id
+        memory._database.set_progress_handler(lambda: steps.append(1), 1)
+        memory.actions(last - 4, Purpose.PLAY), memory.episodes("turn", 2), memory.broken(last)
+        memory.last_readings(Kind.SENSE, "slide", 2), memory.is_trained(SKILL)
+        memory.next_episode(), memory.spent_between(last - 4, last)
+        memory._database.set_progress_handler(None, 1)
+        return len(steps)
+
+    costs = []
+    for rounds in (3, 30):
+        for _ in range(rounds):
+            play_turn(memory)
+        costs.append(work())
+    assert costs[1] < 1.1 * costs[0]

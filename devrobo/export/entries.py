@@ -1,7 +1,7 @@
 """What is exported of each action, one at a time, whatever the format."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
 from math import inf
@@ -25,7 +25,7 @@ class Entry:
     @property
     def fields(self) -> dict[str, Any]:
         """The action's row in the log."""
-        return asdict(self.action) | {"began": self.began.isoformat(timespec="milliseconds")}
+        return vars(self.action) | {"began": self.began.isoformat(timespec="milliseconds")}
 
 
 def recorded_rig(memory: MemoryReader, name: str = "") -> Rig:

@@ -1,4 +1,7 @@
-"""Reads a memory folder. Any number of readers may follow its one writer."""
+"""Reads a memory folder. Any number of readers may follow its one writer.
+
+In a query, `+column` keeps SQLite from an index by which it would read the whole log.
+"""
 
 import json
 import sqlite3
@@ -86,7 +89,7 @@ class MemoryReader:
         chosen = "AND purpose = :purpose" if purpose else ""
         keys: dict[str, object] = {"after": after, "purpose": purpose}
         if self.subject:
-            chosen += " AND name IN (SELECT value FROM json_each(:names))"
+            chosen += " AND +name IN (SELECT value FROM json_each(:names))"
             keys["names"] = json.dumps(self.fact("catalogue")["subjects"][self.subject])
         query = f"SELECT {_COLUMNS} FROM actions WHERE id > :after {chosen} ORDER BY id"
         while True:
@@ -100,6 +103,14 @@ class MemoryReader:
         """The actions with these ids, in order."""
         query = f"SELECT {_COLUMNS} FROM actions WHERE id IN (SELECT value FROM json_each(?))"
         return [_action(*row) for row in self._rows(f"{query} ORDER BY id", [json.dumps(ids)])]
+
+    def episodes(self, name: str, count: int) -> list[Action]:
+        """The actions of play in the last few episodes in which one of this name was played."""
+        recent = """SELECT DISTINCT episode FROM actions WHERE purpose = :play AND name = :name
+                    ORDER BY id DESC LIMIT :count"""
+        query = f"SELECT {_COLUMNS} FROM actions WHERE +purpose = :play AND episode IN ({recent})"
+        keys = {"play": Purpose.PLAY, "name": name, "count": count}
+        return [_action(*row) for row in self._rows(f"{query} ORDER BY id", keys)]
 
     def last_readings(self, kind: Kind, name: str, count: int) -> list[int]:
         """The ids of the last few times that an action, as it now is, gave a reading in play."""

@@ -40,6 +40,8 @@ CREATE TABLE actions (
 CREATE INDEX actions_by_purpose ON actions (purpose);
 -- Rows lie scattered among gigabytes of traces, so no question should have to visit them all.
 CREATE INDEX actions_to_count ON actions (purpose, kind, name, version, error, success, seconds);
+CREATE INDEX actions_by_episode ON actions (episode);
+CREATE INDEX actions_by_name ON actions (name, purpose);
 CREATE INDEX unfinished_actions ON actions (id) WHERE seconds IS NULL;
 CREATE INDEX broken_actions ON actions (id) WHERE error IS NOT NULL;
 CREATE INDEX telling_actions ON actions (kind, name, version)
