@@ -63,7 +63,7 @@ def _ask_executor(namespace: str, network: bool) -> "Status":
 
 
 def _outdated(running: "Status") -> list["Finding"]:
-    from devrobo.memory.writer import LOCK_FILE
+    from devrobo.memory.locks import LOCK_FILE
     from devrobo.robot.checkup import Finding
 
     lock = running.memory / LOCK_FILE  # The executor wrote it as it started.

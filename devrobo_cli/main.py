@@ -86,6 +86,7 @@ def _interrupt(*_: object) -> None:
 def main() -> None:
     """Exit with 0 for success, 1 when the task failed and 2 for bad input."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # The arrays are small: more threads only spin.
+    os.environ.setdefault("DEVROBO_OWNS_DDS", "1")  # No one else's nodes are in this process.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for number in ENDING_SIGNALS:
         under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN

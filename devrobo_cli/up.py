@@ -32,7 +32,7 @@ def up(
     drivers: Drivers = True,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run the nodes until Ctrl-C."""
+    """Run the nodes until Ctrl-C, and restart any that dies."""
     from devrobo.cell import Cell
     from devrobo.stacking.settings import OBJECTS
     from devrobo_nodes.client import Client

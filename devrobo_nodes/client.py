@@ -9,6 +9,7 @@ with Client() as robot:
 import os
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
 from math import inf
@@ -16,7 +17,7 @@ from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
 
-from diagnostic_msgs.msg import DiagnosticArray
+from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
@@ -30,15 +31,16 @@ from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Teach
 from devrobo_msgs.msg import Prompt, SkillInfo
 from devrobo_msgs.srv import Arm, GetStatus, ListSkills, PlaceObject, SetPosture
 from devrobo_nodes import names
-from devrobo_nodes.discovery import discovery_environment, is_claimed, normalise_namespace
+from devrobo_nodes.discovery import is_claimed, normalise_namespace
 from devrobo_nodes.fields import fields_of, filled
+from devrobo_nodes.pinging import PING_SECONDS, Pinger
 from devrobo_nodes.streams import LATCHED
+from devrobo_nodes.transport import OWNS_DDS, dds_environment
 
 DISCOVERY_SECONDS = 4.0
 START_SECONDS = 100.0
 ANSWER_SECONDS = 20.0
 REPEAT_SECONDS = 5.5  # Longer than a stop or a placement takes.
-SILENCE_SECONDS = 8.0
 POLL_SECONDS = 0.02
 HALT_SECONDS = 0.1
 
@@ -93,8 +95,7 @@ class Client:
         self._spinner = SingleThreadedExecutor(context=self._context)
         self._spinner.add_node(self._node)
         self._clients: dict[str, Any] = {}
-        self._executor_heard = 0.0
-        self._node.create_subscription(DiagnosticArray, names.DIAGNOSTICS, self._hear, 20)
+        self._ping: Any = None
         self.prompt = Prompt()
         self._node.create_subscription(
             Prompt, names.PROMPT, partial(setattr, self, "prompt"), LATCHED
@@ -183,7 +184,7 @@ class Client:
 
     def confirm(self) -> str:
         """Say that what the robot asked for is done, and that the cell is clear."""
-        return self._trigger(names.CONFIRM, repeat=False)
+        return self._trigger(names.CONFIRM, pause=inf)
 
     def reward(self, success: bool) -> None:
         """Answer the robot's question whether an attempt succeeded."""
@@ -217,8 +218,10 @@ class Client:
             self._clients[name] = self._node.create_client(service, name)
         return self._clients[name]
 
-    def _trigger(self, name: str, code: ErrorCode = ErrorCode.FAILED, repeat: bool = True) -> str:
-        reply = self._ask(name, self._client(Trigger, name), Trigger.Request(), repeat)
+    def _trigger(
+        self, name: str, code: ErrorCode = ErrorCode.FAILED, pause: float = REPEAT_SECONDS
+    ) -> str:
+        reply = self._ask(name, self._client(Trigger, name), Trigger.Request(), pause)
         if not reply.success:
             raise DevroboError(code, reply.message)
         return str(reply.message)
@@ -237,38 +240,52 @@ class Client:
 
         if name not in self._clients:
             self._clients[name] = ActionClient(self._node, action, name)
-            # A goal cannot be repeated. If the executor answers a newer client, it knows this.
-            probe: Any = self._node.create_client(GetStatus, names.GET_STATUS)
-            self._ask(name, probe, GetStatus.Request())
+            self._ping = self._node.create_client(Trigger, names.PING)
+        # A goal cannot be repeated, and a killed executor seems to be there for a while yet.
+        # One that answers a client newer than the action's is alive, and knows the action's too.
+        run = self._ask(name, self._ping, Trigger.Request(), PING_SECONDS).message
         self._discover(name, self._clients[name].server_is_ready)
-        self._executor_heard = time.monotonic()
         sent = self._clients[name].send_goal_async(goal, on_feedback)
         try:
-            deadline = time.monotonic() + ANSWER_SECONDS
-            self._spin(sent.done, lambda: deadline, name)
-            finished = sent.result().get_result_async()
-            self._spin(finished.done, lambda: self._executor_heard + SILENCE_SECONDS, name)
+            result = fields_of(self._follow(sent, name, run))
         except BaseException:
             self._cancel(sent)
             raise
-        result = fields_of(finished.result().result)
         _, code, message, count = map(
             result.pop, ("success", "error_code", "message", "robot_actions")
         )
         return Ending(ErrorCode(code), message, count, result)
 
-    def _ask(self, name: str, client: Any, request: Any, repeat: bool = True) -> Any:
+    def _follow(self, sent: Any, name: str, run: str) -> Any:
+        """The result of a goal, for as long as the executor that was given it lives."""
+        with closing(Pinger(self._ping, run)) as pinger:
+
+            def wait(future: Any, deadline: float) -> Any:
+                self._spin(lambda: future.done() or pinger.check(), lambda: deadline, name)
+                return future.result()
+
+            handle = wait(sent, time.monotonic() + ANSWER_SECONDS)
+            reply = wait(handle.get_result_async(), inf)
+        if reply.status == GoalStatus.STATUS_UNKNOWN:
+            raise DevroboError(ErrorCode.PEER_LOST, "The executor no longer knows of this goal.")
+        return reply.result
+
+    def _ask(self, name: str, client: Any, request: Any, pause: float = REPEAT_SECONDS) -> Any:
         """Ask again now and then: a server that has yet to discover the client drops its reply."""
         self._discover(name, client.service_is_ready)
         asked, start = [client.call_async(request)], time.monotonic()
 
         def answered() -> bool:
-            if repeat and time.monotonic() > start + len(asked) * REPEAT_SECONDS:
+            if time.monotonic() > start + len(asked) * pause:
                 asked.append(client.call_async(request))
             return any(future.done() for future in asked)
 
-        self._spin(answered, lambda: start + ANSWER_SECONDS, name)
-        return next(future.result() for future in asked if future.done())
+        try:
+            self._spin(answered, lambda: start + ANSWER_SECONDS, name)
+            return next(future.result() for future in asked if future.done())
+        finally:
+            for future in asked:
+                client.remove_pending_request(future)
 
     def _cancel(self, sent: Any) -> None:
         """Nobody waits for the goal any more, so it must not go on. It may not be accepted yet."""
@@ -299,10 +316,6 @@ class Client:
                 )
             self._spinner.spin_once(POLL_SECONDS)
 
-    def _hear(self, report: DiagnosticArray) -> None:
-        if any(status.name == f"{self._namespace}/skill_executor" for status in report.status):
-            self._executor_heard = time.monotonic()
-
 
 def shared_context(network: bool = False) -> Context:
     """One for all clients in this process. It is never shut down: see `teardown`."""
@@ -312,7 +325,7 @@ def shared_context(network: bool = False) -> Context:
 @cache
 def _start_participant(network: bool, domain: str) -> Node:
     """ROS takes its discovery range from the environment, which is then put back as it was."""
-    wanted = discovery_environment(network)
+    wanted = dds_environment(network, owns_process=os.environ.get(OWNS_DDS) == "1")
     before = {key: os.environ[key] for key in wanted if key in os.environ}
     os.environ.update(wanted)
     try:

@@ -1,4 +1,4 @@
-"""Keeps node graphs apart: on this machine, and one to a namespace."""
+"""Keeps node graphs apart: one to a namespace."""
 
 import os
 import re
@@ -15,13 +15,6 @@ def normalise_namespace(namespace: str) -> str:
             f"{namespace!r} is no namespace. Use letters, digits and underscores, as in /cell_2."
         )
     return "/" + namespace.strip("/")
-
-
-def discovery_environment(network: bool) -> dict[str, str]:
-    """Set explicitly, because sourcing ROS opens discovery to the whole subnet."""
-    if network:
-        return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
-    return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "GZ_IP": "127.0.0.1"}
 
 
 def claim(namespace: str) -> socket.socket:

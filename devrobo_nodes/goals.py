@@ -54,6 +54,7 @@ class Goals:
         self._closing = False
         self.current = ""
         self._announcer = node.create_publisher(String, names.GOAL, LATCHED)
+        self._hand_over(None, "")  # Listeners may still know of a predecessor's goal.
 
     def offer(self, action: Any, name: str, work: Work, preempts: Callable[[Any], bool]) -> None:
         """Serve an action whose result has an `Ending`'s fields. Play gives way to some goals."""
@@ -147,6 +148,8 @@ class Goals:
     def _work(self, work: Work, handle: Any, done: Any) -> None:
         try:
             ending = work(handle.request, handle.publish_feedback)
+        except DevroboError as error:
+            ending = Ending(error.code, str(error))
         except BaseException as error:  # A user's behaviour may raise anything, SystemExit too.
             self._node.get_logger().error(traceback.format_exc())
             ending = Ending(ErrorCode.INTERNAL, f"{error!r}. The executor's log has the traceback.")

@@ -7,12 +7,14 @@ from pathlib import Path
 from devrobo.cell import Cell
 from devrobo.config import find_config
 from devrobo.errors import BadInputError
+from devrobo.memory.locks import lock_for_graph
 from devrobo.robot.ros2_control import plain_urdf
 from devrobo_nodes import names, upstream
 from devrobo_nodes.attach import fetch_description
-from devrobo_nodes.discovery import discovery_environment, normalise_namespace
+from devrobo_nodes.discovery import normalise_namespace
 from devrobo_nodes.parameters import Value
 from devrobo_nodes.specs import Graph, own_node
+from devrobo_nodes.transport import dds_environment
 
 MOVEIT_PACKAGES = {"moveit_py", "moveit_planners_ompl", "moveit_simple_controller_manager"}
 
@@ -39,11 +41,11 @@ def describe(
             raise BadInputError(f"Only a real cell can be attached to, and not {cell.backend}.")
         fetched = fetch_description(cell.rig_name, namespace, network, files)
         cell = replace(cell, description=fetched)
-    with cell.open_memory() as opened:
+    with lock_for_graph(cell.folder), cell.open_memory() as opened:
         has_symbols = opened.catalogue().has_symbols
     rig, scenario = find_config("rig", cell.rig_name), find_config("scenario", cell.scenario_name)
-    clock: dict[str, Value] = {"use_sim_time": cell.has_sim_time}
-    memory = clock | {"memory": str(cell.folder)}
+    memory: dict[str, Value] = {"memory": str(cell.folder)}
+    clock: dict[str, Value] = {"use_sim_time": cell.has_sim_time}  # Following it costs, even idle.
     model: dict[str, Value] = {"rig": str(rig)}
     if cell.description:
         model["description"] = str(cell.description)
@@ -51,18 +53,18 @@ def describe(
     scene: dict[str, Value] = robot | {"scenario": str(scenario), "seed": cell.seed}
 
     nodes = [
-        own_node("skill_executor", scene | memory),
-        own_node("watchdog", robot | clock),
-        own_node("state_estimator", robot | memory),
+        own_node("skill_executor", scene | memory | clock),
+        own_node("watchdog", robot | memory),
+        own_node("state_estimator", robot | memory | clock),
         own_node("environment_model", memory),
-        own_node("planner", {"memory": str(cell.folder)}),  # Following /clock costs, even idle.
+        own_node("planner", memory),
     ]
     if has_symbols:
-        nodes.append(own_node("symbol_learner", {"memory": str(cell.folder)}))
+        nodes.append(own_node("symbol_learner", memory))
     # A real rig has the same frames. And only one simulation can own the global clock.
     private = ["/clock"] * (namespace != names.DEFAULT_NAMESPACE) + ["/tf", "/tf_static"]
     remappings = [(topic, namespace + topic) for topic in private if cell.backend != "real"]
-    graph = Graph(namespace, cell.folder, nodes, remappings, discovery_environment(network))
+    graph = Graph(namespace, cell.folder, nodes, remappings, dds_environment(network))
 
     if not cell.has_sim_time:
         if drivers:

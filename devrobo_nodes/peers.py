@@ -1,7 +1,5 @@
 """The executor's clients of the other nodes, in the shapes that the library expects."""
 
-import threading
-import time
 from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, Self
@@ -29,11 +27,10 @@ from devrobo_msgs.srv import (
     SurveySensing,
 )
 from devrobo_nodes import names
+from devrobo_nodes.asking import ask
 from devrobo_nodes.conversions import floats, to_stamp
 from devrobo_nodes.eyes import seen_objects
 
-ANSWER_SECONDS = 20.0
-POLL_SECONDS = 0.01
 PARTNER = "playing partner"
 
 
@@ -140,22 +137,14 @@ class Peers:
 
     def ask(self, client: Any, request: Any) -> Any:
         """Call any service. An interruption ends the wait, and an error code is raised."""
-        answered, deadline = threading.Event(), time.monotonic() + ANSWER_SECONDS
-        future = client.call_async(request)
-        future.add_done_callback(lambda _: answered.set())
-        try:
-            while not answered.wait(POLL_SECONDS) and not future.done():
-                self._check()
-                if time.monotonic() > deadline or not client.service_is_ready():
-                    raise DevroboError(
-                        ErrorCode.PEER_LOST,
-                        f"The {self._servers.get(client, 'node')} behind {client.service_name} "
-                        "does not answer. Look at its output, and start it again.",
-                    )
-        except DevroboError:
-            client.remove_pending_request(future)
-            raise
-        reply = future.result()
+        # The graph's own nodes only read. A second placement would change the scene.
+        repeat = self._servers.get(client, PARTNER) != PARTNER
+        if (reply := ask(client, request, self._check, repeat)) is None:
+            raise DevroboError(
+                ErrorCode.PEER_LOST,
+                f"The {self._servers.get(client, 'node')} behind {client.service_name} "
+                "does not answer. Look at its output, and start it again.",
+            )
         if getattr(reply, "error_code", 0):
             raise error_for(reply.error_code, reply.message)
         return reply

@@ -33,8 +33,8 @@ class Person:
     def __init__(self, node: DevroboNode, guard: Guard, interlock: Interlock, pause: float) -> None:
         self._node, self._guard, self._interlock, self._pause = node, guard, interlock, pause
         self._answered, self._reward = threading.Event(), False
-        self.prompt = Prompt()
         self._publisher = node.create_publisher(Prompt, names.PROMPT, LATCHED)
+        self._show(Prompt())  # Listeners may still know of a predecessor's question.
         node.create_service(Trigger, names.CONFIRM, self._confirm)
         node.create_subscription(Bool, names.REWARD, self._hear_reward, 10)
 

@@ -7,7 +7,8 @@ import sys
 from pkgutil import resolve_name
 from typing import NoReturn
 
-from devrobo.errors import DevroboError, UnknownNameError
+from devrobo.errors import BadInputError, DevroboError, ErrorCode, UnknownNameError
+from devrobo_nodes.restarts import REFUSED
 from devrobo_nodes.teardown import exit_soon
 
 NODES = {
@@ -46,6 +47,9 @@ def run_node(name: str) -> NoReturn:
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
+    from devrobo_nodes.transport import node_environment
+
+    os.environ.update(node_environment())
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     status, node = 1, None
     try:
@@ -56,7 +60,9 @@ def run_node(name: str) -> NoReturn:
         node.run()
         status = 0
     except DevroboError as error:
-        status = 0 if shutdown.requested else error.exit_status
+        may_pass = node or error.code in (ErrorCode.SENSOR_FAULT, ErrorCode.CONTROLLER_FAULT)
+        refusal = error.exit_status if isinstance(error, BadInputError) else REFUSED
+        status = 0 if shutdown.requested else 1 if may_pass else refusal
         if status:
             print(f"{name}: {error.code.name}: {error}", file=sys.stderr)
     finally:

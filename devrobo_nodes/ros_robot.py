@@ -41,6 +41,7 @@ class RosRobot:
         self._sensors = Sensors(node, rig, backend)
         self._heard = time.monotonic()
         self._reader = threading.RLock()
+        self._is_reset = False  # Robot time has jumped back, so the arms are not where they were.
         self._beat = Heartbeat()
         self._beat_lock = threading.Lock()
 
@@ -51,6 +52,18 @@ class RosRobot:
             if time.monotonic() > deadline or given_up():
                 raise fault
             time.sleep(POLL_SECONDS)
+
+    def rejoin(self, sense_afresh: Callable[[], None]) -> None:
+        """Between goals: take up with a simulator that has been restarted, if it has."""
+        with self._reader:
+            self._skip_backlog()
+            if self._is_reset:
+                self._is_reset = False
+                try:
+                    sense_afresh()
+                except DevroboError:
+                    self._is_reset = True
+                    raise
 
     def beat_while_idle(self) -> None:
         """From any thread. During a motion only `read` may vouch for the guards."""
@@ -91,7 +104,7 @@ class RosRobot:
             self._heartbeat.publish(self._beat)
             if not self._advance(POLL_SECONDS) and time.monotonic() > deadline:
                 raise self._sensors.silence()
-        if self._sensors.time < seen - STALE_SECONDS:
+        if self._is_reset:
             raise DevroboError(
                 ErrorCode.SENSOR_FAULT, "Robot time jumped back. Was the simulator restarted?"
             )
@@ -99,7 +112,8 @@ class RosRobot:
 
     def send(self, controller: str, trajectory: Trajectory) -> None:
         """Replace a controller's trajectory with this one."""
-        self.controllers[controller].send(trajectory)
+        if not self._is_reset:  # Even a hold would pull the arms to where they used to be.
+            self.controllers[controller].send(trajectory)
 
     def awaited(self) -> Collection[str]:
         """The controllers that are waited for. Raises for one that has failed or left."""
@@ -129,6 +143,8 @@ class RosRobot:
             self._advance(0)
 
     def _advance(self, seconds: float) -> bool:
+        before = self._sensors.time
         if has_moved := self._sensors.advance(seconds):
             self._heard = time.monotonic()
+            self._is_reset |= self._sensors.time < before - STALE_SECONDS
         return has_moved

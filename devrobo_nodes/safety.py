@@ -61,7 +61,7 @@ class Safety:
         silence = WATCHDOG_SILENCE if self._interlock.is_real else SIMULATED_SILENCE
         if time.monotonic() - self._watchdog_heard < max(silence, self._robot.patience):
             return None
-        reason = "The watchdog is silent, and the arms do not move without it. Restart the nodes."
+        reason = "The watchdog is silent, and the arms do not move without it. See its output."
         return DevroboError(ErrorCode.PEER_LOST, reason)
 
     def _hear(self, _: Heartbeat) -> None:
@@ -71,8 +71,8 @@ class Safety:
         self._trip(DevroboError(ErrorCode.STOPPED, reason.data))
 
     def _trip(self, error: DevroboError) -> None:
+        self._guard.interrupt(error)  # First, since a latch waits for the disk.
         self._interlock.note(error.code, str(error))
-        self._guard.interrupt(error)
 
     def _arm(self, request: Arm.Request) -> Arm.Response:
         if goal := self._goal():
@@ -91,7 +91,7 @@ class Safety:
         return reply
 
     def _clear(self, _: Trigger.Request, reply: Trigger.Response) -> Trigger.Response:
-        reason, self._interlock.latched = self._interlock.latched, ""
+        reason = self._interlock.clear()
         reply.success, reply.message = (
             True,
             f"Cleared: {reason}" if reason else "No stop is latched.",

@@ -6,14 +6,17 @@ from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from diagnostic_msgs.msg import DiagnosticStatus
+from std_srvs.srv import Trigger
 
 from devrobo.cell import Cell
 from devrobo.config import find_config
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.memory.writer import forgotten
 from devrobo.robot.arms import Arms
+from devrobo.robot.hand_notes import HandNotes
 from devrobo.robot.interlock import Interlock
 from devrobo.skills.achieving import achieve
 from devrobo.skills.ending import Ending, Listener
@@ -63,8 +66,8 @@ class SkillExecutor(DevroboNode):
         self._wait_for(peers)
 
         arms = Arms(self._robot, peers.look if cell.rig.camera else None, peers.route)
-        self._guard = arms.guard
-        self._interlock = interlock = Interlock(backend == "real")
+        self._guard, self._hands = arms.guard, HandNotes(cell.rig, arms.guard, cell.folder)
+        self._interlock = interlock = Interlock(backend == "real", cell.folder)
         self._person = person = Person(
             self, arms.guard, interlock, cell.has_sim_time * cell.rig.period
         )
@@ -145,6 +148,8 @@ class SkillExecutor(DevroboNode):
         self._offer(
             ExecuteSkill, names.EXECUTE_SKILL, _with_fields(self._learner.perform), self._is_known
         )
+        run = Trigger.Response(success=True, message=uuid4().hex)
+        self.create_service(Trigger, names.PING, lambda *_: run)  # Last: it vouches for the rest.
 
     def _offer(
         self,
@@ -164,6 +169,7 @@ class SkillExecutor(DevroboNode):
                 self.health = DiagnosticStatus.OK, f"{self._goals.current}: {doing}"
 
             self._safety.check_watchdog()
+            self._robot.rejoin(self._hands.recall)
             ending = pursue(goal, report)
             self._caption.show(ending.code.name.lower() if ending.code else "done")
             faulted = ending.code >= ErrorCode.EXCESS_FORCE

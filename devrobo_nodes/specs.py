@@ -17,6 +17,7 @@ class NodeSpec:
         namespace: Absolute, or relative to the graph's.
         may_end: Whether the graph goes on after this process has ended without an error.
         optional: Whether the graph goes on however it ends. Nothing waits for it.
+        restarts: Whether it is started again when it dies. It must then rejoin by itself.
     """
 
     name: str
@@ -27,6 +28,7 @@ class NodeSpec:
     namespace: str = ""
     may_end: bool = False
     optional: bool = False
+    restarts: bool = False
 
 
 @dataclass
@@ -42,4 +44,5 @@ class Graph:
 
 def own_node(name: str, parameters: dict[str, Value]) -> NodeSpec:
     """One of devrobo's nodes, on this Python, whatever lies in the working directory."""
-    return NodeSpec(name, parameters, None, sys.executable, ["-P", "-m", "devrobo_nodes", name])
+    arguments = ["-P", "-m", "devrobo_nodes", name]
+    return NodeSpec(name, parameters, None, sys.executable, arguments, restarts=True)

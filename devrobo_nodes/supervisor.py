@@ -3,13 +3,17 @@
 import ctypes
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import partial
 from typing import Self
 
-from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.memory.locks import lock_for_graph
 from devrobo_nodes.discovery import claim
+from devrobo_nodes.restarts import Restarts
 from devrobo_nodes.specs import Graph, NodeSpec
 
 PR_SET_PDEATHSIG = 1
@@ -20,26 +24,23 @@ class Supervisor:
     """A running graph. Leaving the `with` block ends it, the executor first.
 
     Attributes:
-        processes: By node name.
+        processes: By node name, the newest of each.
         claim: Keeps the namespace for this graph while it is open.
     """
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._watched: dict[str, Restarts] = {}
 
     def __enter__(self) -> Self:
-        self.claim = claim(self._graph.namespace)
-        prctl = ctypes.CDLL(None).prctl
+        with ExitStack() as held:
+            self.claim = held.enter_context(claim(self._graph.namespace))
+            held.enter_context(lock_for_graph(self._graph.memory))
+            self._held = held.pop_all()
         for node in self._graph.nodes:
-            self.processes[node.name] = subprocess.Popen(
-                self._command(node),
-                env=os.environ | self._graph.environment,
-                stdin=subprocess.DEVNULL,
-                stdout=sys.__stderr__,
-                start_new_session=True,  # Ctrl-C comes to us alone, and we keep the order.
-                preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
-            )
+            self._watched[node.name] = Restarts(node, partial(print, file=sys.stderr))
+            self._start(node)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -53,22 +54,32 @@ class Supervisor:
                 except subprocess.TimeoutExpired:
                     process.kill()
                     process.wait()
-        self.claim.close()
+        self._held.close()
 
     def check(self) -> None:
-        """Raise if a node that the others need has ended."""
-        optional = {node.name for node in self._graph.nodes if node.optional}
-        for name, process in self.processes.items():
-            if name in optional or (status := process.poll()) is None:
-                continue
-            if status == BadInputError.exit_status:
-                raise BadInputError(f"The {name} node could not start. Its message is above.")
-            how = f"on {signal.Signals(-status).name}" if status < 0 else f"with status {status}"
-            raise DevroboError(
-                ErrorCode.PEER_LOST,
-                f"The {name} node ended {how}, so the arms are stopped and the other nodes ended. "
-                f"Start again: what was learned is safe in {self._graph.memory}.",
-            )
+        """Start again whatever has died, or raise if the graph cannot go on.
+
+        Call it from the thread that entered: a node ends with the thread that started it.
+        """
+        for node in self._graph.nodes:
+            status = self.processes[node.name].poll()
+            if status is not None and (restarts := self._watched.pop(node.name, None)):
+                if restarts.is_due(status):
+                    self._watched[node.name] = restarts
+                    self._start(node)
+                elif not status:
+                    print(f"To start it: {shlex.join(self._command(node))}", file=sys.stderr)
+
+    def _start(self, node: NodeSpec) -> None:
+        prctl = ctypes.CDLL(None).prctl
+        self.processes[node.name] = subprocess.Popen(
+            self._command(node),
+            env=os.environ | self._graph.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=sys.__stderr__,
+            start_new_session=True,  # Ctrl-C comes to us alone, and we keep the order.
+            preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
+        )
 
     def _command(self, node: NodeSpec) -> list[str]:
         rules = [("__ns", self._graph.namespace), *self._graph.remappings]

@@ -107,6 +107,7 @@ def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, 
         ("GZ_SIM_RESOURCE_PATH", str(world.parent)),
     ):
         graph.environment[name] = os.pathsep.join(filter(None, (os.environ.get(name), more)))
+    partner = own_node("partner", scene | {"world_name": world_name, "use_sim_time": True})
     graph.environment["GZ_PARTITION"] = f"devrobo-{uuid4()}"
     # Not through ros_gz_sim's launch file, whose shell would keep signals from the server.
     server = [
@@ -119,7 +120,7 @@ def add_gazebo_control(graph: Graph, cell: Cell, folder: Path, scene: dict[str, 
         str(world),
     ]
     graph.nodes += [
-        own_node("partner", scene | {"world_name": world_name, "use_sim_time": True}),
+        replace(partner, restarts=False),  # It would lay the scene out anew, behind play's back.
         NodeSpec("gazebo", None, None, "gz", server),
         *[NodeSpec("gazebo_gui", None, None, "gz", ["sim", "-g"], may_end=True)] * cell.gui,
         state_publisher(cell, urdf),

@@ -11,6 +11,7 @@ from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from devrobo.robot.guard import stop_trajectories
+from devrobo.robot.latch import Latch
 from devrobo.robot.protocol import STILL_SECONDS, Reading
 from devrobo_msgs.msg import Heartbeat
 from devrobo_nodes import names
@@ -36,6 +37,7 @@ class Watchdog(DevroboNode):
         super().__init__(name, shutdown)
         self._rig = rig = self.rig()
         backend, self._lapse = self.setting("backend"), self.setting("lapse")
+        self._latch_in = self.memory_folder() if backend == "real" else None
         self._joints = JointGatherer(rig.joints)
         self._beat, self._beat_heard = Heartbeat(), time.monotonic()
         self._progressed = 0.0  # The robot time at which the heartbeat last told of progress.
@@ -102,6 +104,8 @@ class Watchdog(DevroboNode):
         self._halt.publish(String(data=reason))
         deadline = time.monotonic() + seconds
         holding = before = self._sample()
+        self._send_hold(holding)
+        Latch(self._latch_in).set(reason)  # For an executor that is not there to hear of it.
         while time.monotonic() < deadline:
             self._send_hold(holding)
             self._alive.publish(Heartbeat())
@@ -109,7 +113,9 @@ class Watchdog(DevroboNode):
                 self._halt.publish(String(data=reason))
             time.sleep(POLL_SECONDS)
             now = self._sample()
-            if not np.isfinite(holding.positions).all():
+            if now.time < before.time:  # A simulator has been restarted, with its arms elsewhere.
+                holding = before = now
+            elif not np.isfinite(holding.positions).all():
                 known = np.isfinite(holding.positions)
                 holding = before = Reading(
                     now.time, np.where(known, holding.positions, now.positions), now.wrenches

@@ -14,20 +14,16 @@ from typing import Any
 
 from ament_index_python import get_packages_with_prefixes
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import (
-    DeclareLaunchArgument,
-    ExecuteProcess,
-    GroupAction,
-    LogInfo,
-    OpaqueFunction,
-    SetEnvironmentVariable,
-)
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, LogInfo, OpaqueFunction
 from launch.events.process import ProcessExited
+from launch.logging import get_logger
 from launch_ros.actions import Node
 
+from devrobo.memory.locks import lock_for_graph
 from devrobo_nodes.discovery import claim
+from devrobo_nodes.restarts import Restarts
+from devrobo_nodes.specs import NodeSpec
 
-RESPAWN_SECONDS = 5.0
 OPTIONS = {
     "backend": ("mujoco", "mujoco, gazebo, real, or mock for ros2_control's mock_components"),
     "rig": ("", "A shipped rig's name, or a rig file; empty for the scenario's own"),
@@ -65,12 +61,10 @@ def bring_up(context: LaunchContext) -> list[Action]:
     atexit.register(shutil.rmtree, files)
     graph = ask_for_graph(context.launch_configurations, files)
     atexit.register(claim(graph["namespace"]).close)
-    environment = [SetEnvironmentVariable(*pair) for pair in graph["environment"].items()]
-    nodes = [start(node, graph, files) for node in graph["nodes"]]
-    names = ", ".join(node["name"] for node in graph["nodes"])
-    plan = LogInfo(msg=f"Starting in {graph['namespace']}: {names}.")
-    # A group, so that the environment does not leak into a launch file that includes this one.
-    return [plan, GroupAction([*environment, *nodes])]
+    atexit.register(lock_for_graph(Path(graph["memory"])).close)
+    nodes, log = [NodeSpec(**fields) for fields in graph["nodes"]], get_logger("devrobo")
+    plan = LogInfo(msg=f"Starting in {graph['namespace']}: {', '.join(n.name for n in nodes)}.")
+    return [plan, *(start(node, graph, files, Restarts(node, log.info)) for node in nodes)]
 
 
 def ask_for_graph(given: dict[str, str], files: Path) -> Any:
@@ -93,33 +87,27 @@ def ask_for_graph(given: dict[str, str], files: Path) -> Any:
     return json.loads(answer.stdout)
 
 
-def start(node: dict[str, Any], graph: dict[str, Any], files: Path) -> Action:
-    def on_exit(event: ProcessExited, context: LaunchContext) -> None:
-        if context.is_shutdown or node["optional"] or (node["may_end"] and event.returncode == 0):
-            return
-        # Unlike a Shutdown action, this also makes `ros2 launch` exit with a failure.
-        raise RuntimeError(
-            f"{node['name']} ended with status {event.returncode}, so all nodes end."
-        )
+def start(node: NodeSpec, graph: dict[str, Any], files: Path, restarts: Restarts) -> Action:
+    def on_exit(event: ProcessExited, context: LaunchContext) -> Action | None:
+        # Unlike a Shutdown action, what this raises also makes `ros2 launch` exit with a failure.
+        if context.is_shutdown or not restarts.is_due(event.returncode):
+            return None
+        return start(node, graph, files, restarts)
 
-    shared = {"output": "screen", "on_exit": on_exit}
-    if node["optional"]:
-        shared |= {"respawn": True, "respawn_delay": RESPAWN_SECONDS}
-    if node["parameters"] is None:
-        return ExecuteProcess(
-            cmd=[node["executable"], *node["arguments"]], name=node["name"], **shared
-        )
+    shared = {"output": "screen", "on_exit": on_exit, "additional_env": graph["environment"]}
+    if node.parameters is None:
+        return ExecuteProcess(cmd=[node.executable, *node.arguments], name=node.name, **shared)
     # Given a dict, launch_ros would leave a file of its own in the temporary folder for good.
-    parameters = files / f"{node['name']}.parameters.yaml"
-    content = {"/**": {"ros__parameters": node["parameters"]}}
+    parameters = files / f"{node.name}.parameters.yaml"
+    content = {"/**": {"ros__parameters": node.parameters}}
     parameters.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
     return Node(
-        package=node["package"],
-        executable=node["executable"],
-        exec_name=node["name"],
-        arguments=node["arguments"],
-        namespace=str(PurePosixPath(graph["namespace"], node["namespace"])),
-        parameters=[parameters] if node["parameters"] else None,
+        package=node.package,
+        executable=node.executable,
+        exec_name=node.name,
+        arguments=node.arguments,
+        namespace=str(PurePosixPath(graph["namespace"], node.namespace)),
+        parameters=[parameters] if node.parameters else None,
         remappings=[tuple(pair) for pair in graph["remappings"]],
         **shared,
     )

@@ -7,6 +7,7 @@ from devrobo.cell import Cell
 
 # Set before any test starts ROS or Gazebo. A domain of its own keeps a run to itself.
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["DEVROBO_OWNS_DDS"] = "1"
 os.environ["GZ_IP"] = "127.0.0.1"
 os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
 os.environ.pop("DEVROBO_NAMESPACE", None)

@@ -129,7 +129,7 @@ def test_a_real_rig_makes_contact_only_if_a_person_has_undone_every_stop_and_fau
                 interlock.arm(0.5)
             continue
         elif event == "clear":
-            interlock.latched = ""
+            interlock.clear()
         elif event == "show":
             interlock.compliant = True
         else:

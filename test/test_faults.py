@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,10 +11,11 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from graphs import DEVROBO, NODES, devrobo, new_namespace, processes_in, running, wait_until
+from parcels import scenario_file
 from rclpy.action import ActionClient
 
 from devrobo.cell import Cell
-from devrobo.errors import DevroboError, ErrorCode
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
 from devrobo.memory.reader import MemoryReader
 from devrobo_msgs.action import ExecuteSkill
 from devrobo_nodes.client import Client
@@ -68,20 +70,32 @@ def test_the_other_scenarios_come_up_and_play_what_they_suggest(tmp_path, scenar
     assert graph.returncode == 0
 
 
-@pytest.mark.parametrize("node", NODES)
-def test_a_node_that_dies_in_play_ends_the_graph_with_its_name(tmp_path, node):
-    with (
-        up(tmp_path) as (graph, namespace),
-        command("play", SKILL, "--namespace", namespace) as play,
-    ):
-        assert "Playing 1" in play.stderr.readline()
-        os.kill(processes_in(namespace)[node], signal.SIGKILL)
+def test_a_node_rejoins_whether_up_restarts_it_or_a_person_does(tmp_path):
+    with up(tmp_path) as (graph, namespace), Client(namespace) as client:
+        with command("play", SKILL, "--namespace", namespace, "--json") as play:
+            assert "Playing 1" in play.stderr.readline()
+            os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
+            assert play.wait(60) == 1
+            assert json.loads(play.stdout.read())["error"] == "PEER_LOST"
+        assert client.status().goal == ""
 
-        assert graph.wait(60) == 1
-        assert f"The {node} node ended on SIGKILL" in graph.stderr.read()
-        assert processes_in(namespace) == {}
-        assert play.wait(60) == 1
-        assert "Traceback" not in play.stderr.read()
+        os.kill(processes_in(namespace)["state_estimator"], signal.SIGTERM)
+        told = next(line for line in graph.stderr if line.startswith("To start it: "))
+        with subprocess.Popen(shlex.split(told.partition(": ")[2])) as by_hand:
+            try:
+                assert client.play(SKILL, max_actions=1).success
+            finally:
+                by_hand.terminate()
+
+
+def test_a_restart_that_is_refused_ends_the_graph_with_the_reason(tmp_path):
+    scenario = scenario_file(tmp_path)
+    with running(Cell(scenario_name=scenario, memory=tmp_path), only=["simulator"]) as graph:
+        graph.witness.joints(0)
+        os.remove(scenario)
+        graph.nodes.processes["simulator"].kill()
+        with pytest.raises(BadInputError, match="simulator node could not start"):
+            wait_until(graph.nodes.check)
 
 
 def test_repeated_ctrl_c_in_play_gives_a_result_and_a_clean_exit(tmp_path):
@@ -125,7 +139,9 @@ def test_killed_play_leaves_no_process_and_resumes_with_every_finished_action(tm
     ):
         while "Playing 4" not in play.stderr.readline():
             assert play.poll() is None
-        os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
+        executor = processes_in(namespace)["skill_executor"]
+        graph.send_signal(signal.SIGSTOP)  # Or it would start another.
+        os.kill(executor, signal.SIGKILL)
         graph.kill()
         wait_until(lambda: not processes_in(namespace))
     before = finished_actions(tmp_path)

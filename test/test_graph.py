@@ -16,6 +16,7 @@ from devrobo_nodes import names
 from devrobo_nodes.attach import fetch_description
 from devrobo_nodes.graph import MOVEIT_PACKAGES, describe
 from devrobo_nodes.parameters import PARAMETERS
+from devrobo_nodes.transport import dds_environment
 from devrobo_nodes.upstream import GAZEBO_PACKAGES
 
 
@@ -93,7 +94,8 @@ def test_gz_ros2_control_refuses_a_world_that_it_cannot_work_in(tmp_path, old, n
 def test_two_launches_share_no_gazebo_partition_and_stay_on_this_machine(tmp_path):
     first, second = (graph_for(tmp_path, "gazebo")[0].environment for _ in range(2))
     assert first["GZ_PARTITION"] != second["GZ_PARTITION"]
-    assert (first["ROS_AUTOMATIC_DISCOVERY_RANGE"], first["GZ_IP"]) == ("LOCALHOST", "127.0.0.1")
+    assert first.items() >= dds_environment(network=False).items()
+    assert first["GZ_IP"] == "127.0.0.1"
 
 
 def test_the_mock_backend_names_what_it_lacks(tmp_path):

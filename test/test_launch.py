@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from graphs import NODES, new_namespace, processes_in, wait_until
+from graphs import NODES, new_namespace, processes_in, rig_file, wait_until
 
 from devrobo.errors import ErrorCode
 from devrobo.resources import share_directory
@@ -46,11 +46,17 @@ def test_a_launched_robot_grasps_the_book_and_leaves_nothing_running(namespace, 
     assert processes_in(namespace) == {}
 
 
-def test_a_node_that_dies_ends_the_launch_with_a_failure(namespace, tmp_path):
-    file = share_directory() / "launch/bringup.launch.py"
-    command = ["ros2", "launch", file, f"namespace:={namespace}", f"memory:={tmp_path}"]
-    with subprocess.Popen(command) as launched:
+def test_a_node_that_dies_is_restarted_until_that_is_refused(namespace, tmp_path):
+    file, rig = share_directory() / "launch/bringup.launch.py", rig_file(tmp_path)
+    arguments = f"namespace:={namespace}", f"memory:={tmp_path}", f"rig:={rig}"
+    with subprocess.Popen(["ros2", "launch", file, *arguments]) as launched:
         wait_until(lambda: set(processes_in(namespace)) == set(NODES))
-        os.kill(processes_in(namespace)["state_estimator"], signal.SIGKILL)
+        with Client(namespace) as client:
+            client.status()
+            os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
+            assert client.play(SKILL, max_actions=1).success
+
+        os.remove(rig)
+        os.kill(processes_in(namespace)["watchdog"], signal.SIGKILL)
         assert launched.wait(60) == 1
     assert processes_in(namespace) == {}

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from devrobo.errors import DevroboError, ErrorCode
-from devrobo.memory.reader import LOG_FILE, MemoryReader
+from devrobo.memory.format import LOG_FILE
+from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.memory.writer import MemoryWriter

@@ -221,7 +221,7 @@ def test_a_second_graph_needs_its_own_namespace_and_memory(up, tmp_path):
     assert "already running in the namespace /devrobo" in same_namespace.stderr
     same_memory = devrobo("up", "book", "--memory", up.graph.memory, "--namespace", "other")
     assert same_memory.returncode == 2
-    assert "locked by process" in same_memory.stderr
+    assert "locked by another `devrobo up`" in same_memory.stderr
 
 
 @pytest.mark.long

@@ -16,12 +16,10 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.memory.format import LOG_FILE, refuse_newer
 from devrobo.memory.packing import unpack
 from devrobo.memory.records import Action, Catalogue, Kind, Purpose
 from devrobo.robot.trace import Trace
-
-FORMAT_VERSION = 1
-LOG_FILE = "experience.sqlite"
 
 TraceRole = Literal["whole", "haptic", "basic"]
 """The whole of an action; what a sensing action handed to the estimator; a basic behaviour."""
@@ -49,6 +47,7 @@ class MemoryReader:
             raise BadInputError(
                 f"There is no memory in {folder}. `devrobo up` or `devrobo demo` makes one."
             )
+        refuse_newer(folder)
         self._connect("ro")
 
     def __enter__(self) -> Self:
@@ -220,13 +219,6 @@ class MemoryReader:
             address = f"{(self.folder / LOG_FILE).absolute().as_uri()}?mode={mode}"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._format = self._rows("PRAGMA user_version")[0][0]
-        if self._format > FORMAT_VERSION:
-            self._database.close()
-            raise BadInputError(
-                f"The memory in {self.folder} has format {self._format}, and this devrobo reads "
-                f"up to {FORMAT_VERSION}. Upgrade devrobo.",
-                ErrorCode.MEMORY_FAULT,
-            )
 
     def fact(self, key: str) -> Any:
         """What was last kept under a key, or None."""

@@ -1,24 +1,23 @@
 """The one writer of a memory folder: whoever holds its lock."""
 
-import fcntl
 import json
-import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
-from devrobo.errors import BadInputError, ErrorCode
-from devrobo.memory.location import unwritable
+from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.memory.format import FORMAT_VERSION, refuse_newer
+from devrobo.memory.locks import lock_for_writer
 from devrobo.memory.packing import pack
-from devrobo.memory.reader import FORMAT_VERSION, MemoryReader, TraceRole
+from devrobo.memory.reader import MemoryReader, TraceRole
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
+from devrobo.memory.room import Room
 from devrobo.robot.trace import Trace
 
-LOCK_FILE = "writer.lock"
 FORGOTTEN = "FORGOTTEN: A person retracted it."
+_UNRECORDED = f"{ErrorCode.MEMORY_FAULT.name}: What came of it could not be written."
 
 _SCHEMA = f"""
 BEGIN;
@@ -63,7 +62,9 @@ class MemoryWriter(MemoryReader):
 
     def __init__(self, folder: Path, catalogue: Catalogue) -> None:
         self.folder = folder
-        self._lock = _lock(folder)
+        refuse_newer(folder)
+        self._lock, self._room = lock_for_writer(folder), Room(folder)
+        self._unrecorded: list[int] = []
         try:
             self._connect("rwc")
             self._prepare()
@@ -74,6 +75,7 @@ class MemoryWriter(MemoryReader):
 
     def close(self) -> None:
         """Let go of the log and the lock."""
+        self._room.release()
         super().close()
         self._lock.close()
 
@@ -85,28 +87,31 @@ class MemoryWriter(MemoryReader):
     def note(
         self, episode: int, purpose: Purpose, kind: Kind, name: str, prepared: str | None = None
     ) -> int:
-        """Put an action on record before it starts. Returns its id."""
+        """Put an action on record before it starts, if its commit has room too. Returns its id."""
+        self._room.require()
         row = episode, purpose, kind, name, self._catalogue.version(kind, name) or "", prepared
         with self._translating_errors(), self._database:
+            self._close_unrecorded()
             cursor = self._database.execute(
                 "INSERT INTO actions (episode, purpose, kind, name, version, prepared) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
                 row,
             )
+        self._unrecorded.clear()
         return int(cursor.lastrowid or 0)
 
     def commit(self, action: int, outcome: Outcome, whole: Trace) -> None:
         """Store what came of a noted action, with its traces: all of it or none."""
-        seconds = float(np.ptp(whole.times)) if len(whole.times) else 0.0
-        reading = outcome.reading and json.dumps(outcome.reading)
-        with self._translating_errors(), self._database:
-            self._database.execute(
-                "UPDATE actions SET seconds = ?, reading = ?, success = ?, error = ? WHERE id = ?",
-                (seconds, reading, outcome.success, outcome.error, action),
-            )
-            self._store(action, "whole", whole)
-            self._store(action, "haptic", outcome.haptic)
-            self._store(action, "basic", outcome.basic)
+        try:
+            self._commit(action, outcome, whole)
+        except DevroboError:
+            self._room.release()  # The disk may have filled since the note.
+            try:
+                self._commit(action, outcome, whole)
+            except DevroboError:
+                self._unrecorded.append(action)
+                if not outcome.error:  # That may be a stop or a force, which must not be hidden.
+                    raise
 
     def keep(self, key: str, fact: object) -> None:
         """Store what JSON can hold, in place of what that key held."""
@@ -130,9 +135,10 @@ class MemoryWriter(MemoryReader):
     def describe(self, catalogue: Catalogue) -> None:
         """Say what the scenario is now. What was learned of an action that changed is retired."""
         with self._translating_errors(), self._database:
-            if self.fact("catalogue"):
-                catalogue = self._carry_over(self.catalogue(), catalogue)
-            self._set_fact("catalogue", asdict(catalogue))
+            if stored := self.fact("catalogue"):
+                catalogue = self._carry_over(Catalogue(**stored), catalogue)
+            if asdict(catalogue) != stored:  # Each goal comes here, and the disk may be full.
+                self._set_fact("catalogue", asdict(catalogue))
         self._catalogue = catalogue
 
     def forget(self, actions: Collection[int] = (), episodes: Collection[int] = ()) -> int:
@@ -152,6 +158,25 @@ class MemoryWriter(MemoryReader):
             self._set_fact("catalogue", asdict(changed))
         self._catalogue = changed
         return count
+
+    def _commit(self, action: int, outcome: Outcome, whole: Trace) -> None:
+        seconds = float(np.ptp(whole.times)) if len(whole.times) else 0.0
+        reading = outcome.reading and json.dumps(outcome.reading)
+        with self._translating_errors(), self._database:
+            self._database.execute(
+                "UPDATE actions SET seconds = ?, reading = ?, success = ?, error = ? WHERE id = ?",
+                (seconds, reading, outcome.success, outcome.error, action),
+            )
+            self._store(action, "whole", whole)
+            self._store(action, "haptic", outcome.haptic)
+            self._store(action, "basic", outcome.basic)
+
+    def _close_unrecorded(self) -> None:
+        """Whoever follows the log waits at an action that is still open."""
+        self._database.executemany(
+            "UPDATE actions SET seconds = 0, error = ? WHERE id = ?",
+            [(_UNRECORDED, action) for action in self._unrecorded],
+        )
 
     def _prepare(self) -> None:
         with self._translating_errors(), self._database:
@@ -200,26 +225,3 @@ class MemoryWriter(MemoryReader):
 def forgotten(count: int) -> str:
     """What to tell whoever retracted so many actions."""
     return f"Actions retracted: {count}. They stay on record, and nothing is learned from them."
-
-
-def _lock(folder: Path) -> TextIO:
-    """The kernel frees this lock when its process ends, however that happens."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        file = (folder / LOCK_FILE).open("a+", encoding="utf-8")
-    except OSError as error:
-        raise unwritable(folder, error) from None
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        with file:
-            file.seek(0)
-            holder = file.read().strip()
-        raise BadInputError(
-            f"The memory in {folder} is locked by process {holder}. "
-            "End that one, or choose another folder with --memory.",
-            ErrorCode.MEMORY_FAULT,
-        ) from None
-    file.truncate(0)
-    print(os.getpid(), file=file, flush=True)
-    return file

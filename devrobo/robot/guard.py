@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from math import hypot, isfinite
 from time import sleep
 
@@ -50,6 +51,7 @@ class Guard:
         speed_share: The share of full speed that no motion may exceed.
         may_touch: Whether a motion may press, or end by contact.
         watchers: Told of each reading in a motion. They must be quick, and raise to stop it.
+        on_setpoints: Told where the setpoints are heading, before and after each motion.
     """
 
     def __init__(self, robot: Robot) -> None:
@@ -62,10 +64,15 @@ class Guard:
         self.clearance = Clearance(rig)
         self.speed_share, self.may_touch = 1.0, True
         self.watchers: list[Callable[[Felt], None]] = []
+        self.on_setpoints: Callable[[Array], None] = lambda _: None
         self.bias = np.zeros((len(rig.arms), 6))
         self.reading = self.look()
-        self.setpoints = self.reading.positions
-        self._commander = Commander(robot, self.reading)
+        self.carry_on_from(self.reading.positions)
+
+    def carry_on_from(self, setpoints: Array) -> None:
+        """Take it that the controllers are holding these setpoints. Nothing is sent."""
+        self.setpoints = setpoints
+        self._commander = Commander(self._robot, replace(self.reading, positions=setpoints))
 
     def interrupt(self, reason: DevroboError) -> None:
         """From any thread: end the present motion, and each later one, with this error."""
@@ -115,6 +122,7 @@ class Guard:
             self._accept(start)
             self._check_tracking(start.positions, planned[0], "is not at the start of")
             check_start(self._rig, planned[0], self.setpoints, start.positions)
+            self.on_setpoints(planned[-1])
             with self._stopping_on_error():
                 commander.begin(trajectory, planned, start)
                 while commander.is_busy:
@@ -166,6 +174,8 @@ class Guard:
         except BaseException:
             self._stop()
             raise
+        finally:
+            self.on_setpoints(self.setpoints)
 
     def _stop(self) -> None:
         """Arms hold where they are, which relieves any force. Hands keep their grip."""

@@ -1,26 +1,44 @@
 """Whether a real rig may move: arming, a latched stop, and proof that its arms are compliant."""
 
+from pathlib import Path
+
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.robot.latch import Latch
 
 LATCHING = (ErrorCode.STOPPED, ErrorCode.EXCESS_FORCE)
 DRIVER_FAULTS = (ErrorCode.SENSOR_FAULT, ErrorCode.CONTROLLER_FAULT)
+_STOPPED = "they were stopped, and someone may have gone to them"
 
 
 class Interlock:
     """A real rig's starts disarmed. Any other's starts armed, and only a person changes that.
 
+    Args:
+        folder: Where a real rig's latched stop is kept.
+
     Attributes:
         speed: The share of full speed that the arms are armed for. 0 when disarmed.
-        latched: Why they were stopped, until a person clears it.
         compliant: Whether they have been shown to yield, since the drivers last faulted.
     """
 
-    def __init__(self, is_real: bool = False) -> None:
+    def __init__(self, is_real: bool = False, folder: Path | None = None) -> None:
         self.is_real = is_real
         self._why_disarmed = "they have not been armed since the executor started"
         self.speed = 0.0 if is_real else 1.0
-        self.latched = ""
+        self._latch = Latch(folder if is_real else None)
         self.compliant = not is_real
+
+    @property
+    def latched(self) -> str:
+        """Why the arms were stopped, until a person clears it."""
+        return self._latch.reason
+
+    def clear(self) -> str:
+        """Release a latched stop, which leaves the arms disarmed. Gives its reason."""
+        if reason := self.latched:
+            self.disarm(_STOPPED)  # The watchdog may have latched it, unheard.
+            self._latch.clear()
+        return reason
 
     def arm(self, speed: float) -> None:
         """Allow motion at up to this share of full speed."""
@@ -41,8 +59,8 @@ class Interlock:
     def note(self, code: ErrorCode, message: str) -> None:
         """Take in why a goal ended, or what went wrong between goals."""
         if self.is_real and code in LATCHING:
-            self.latched = self.latched or message
-            self.disarm("they were stopped, and someone may have gone to them")
+            self.disarm(_STOPPED)
+            self._latch.set(message)
         if self.is_real and code in DRIVER_FAULTS:
             self.compliant = False  # A driver that restarts may come back in another mode.
             self.disarm(message)
