@@ -32,9 +32,10 @@ def dds_environment(network: bool, owns_process: bool = True) -> dict[str, str]:
         return environment
     if network:
         return environment | {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+    # Each version reads its own key, and the newer one warns of the other. By now one is loaded.
+    key = _PROFILE_KEYS[b"/libfastrtps.so" in Path("/proc/self/maps").read_bytes()]
     # Fast DDS would go on without a profile that it cannot find, and reach the whole subnet.
-    profile = dict.fromkeys(_PROFILE_KEYS, str(PROFILE.resolve(strict=True)))
-    return environment | profile | {RANGE: "SYSTEM_DEFAULT"}
+    return environment | {key: str(PROFILE.resolve(strict=True)), RANGE: "SYSTEM_DEFAULT"}
 
 
 def node_environment() -> dict[str, str]:
