@@ -261,7 +261,7 @@ class Client:
         with closing(Pinger(self._ping, run)) as pinger:
 
             def wait(future: Any, deadline: float) -> Any:
-                self._spin(lambda: future.done() or pinger.check(), lambda: deadline, name)
+                self._spin(partial(pinger.has_ended, future), lambda: deadline, name)
                 return future.result()
 
             handle = wait(sent, time.monotonic() + ANSWER_SECONDS)

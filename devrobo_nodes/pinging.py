@@ -23,8 +23,10 @@ class Pinger:
         self._asked: list[Any] = []
         self._due = time.monotonic() + PING_SECONDS
 
-    def check(self) -> None:
-        """Call between spins. Raises once that executor is gone."""
+    def has_ended(self, awaited: Any) -> bool:
+        """Between spins: whether a future is done. Raises if that executor is gone before."""
+        if awaited.done():
+            return True
         if answers := [future.result().message for future in self._asked if future.done()]:
             if set(answers) != {self._run}:
                 raise _lost("died under this goal and has been restarted, without the goal")
@@ -34,6 +36,7 @@ class Pinger:
                 raise _lost("has died or hung under this goal. Look at the nodes' output")
             self._asked.append(self._client.call_async(Trigger.Request()))
             self._due = time.monotonic() + PING_SECONDS
+        return False
 
     def close(self) -> None:
         """Await no more answers."""

@@ -18,7 +18,8 @@ from parcels import SKILL, judged_by, parcel_robot, scenario_file
 
 from devrobo.cell import Cell
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
-from devrobo.memory.reader import LOG_FILE, MemoryReader
+from devrobo.memory.format import LOG_FILE
+from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Kind, Outcome, Purpose
 from devrobo.memory.replica import Replica, excerpt
 from devrobo.robot.trace import Trace

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -92,7 +93,7 @@ def test_a_restart_that_is_refused_ends_the_graph_with_the_reason(tmp_path):
     scenario = scenario_file(tmp_path)
     with running(Cell(scenario_name=scenario, memory=tmp_path), only=["simulator"]) as graph:
         graph.witness.joints(0)
-        os.remove(scenario)
+        Path(scenario).unlink()
         graph.nodes.processes["simulator"].kill()
         with pytest.raises(BadInputError, match="simulator node could not start"):
             wait_until(graph.nodes.check)

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from graphs import NODES, new_namespace, processes_in, rig_file, wait_until
@@ -56,7 +57,7 @@ def test_a_node_that_dies_is_restarted_until_that_is_refused(namespace, tmp_path
             os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
             assert client.play(SKILL, max_actions=1).success
 
-        os.remove(rig)
+        Path(rig).unlink()
         os.kill(processes_in(namespace)["watchdog"], signal.SIGKILL)
         assert launched.wait(60) == 1
     assert processes_in(namespace) == {}

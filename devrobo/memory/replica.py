@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from devrobo.memory.checkpoints import CHECKPOINTS_FOLDER
-from devrobo.memory.reader import LOG_FILE, MemoryReader
+from devrobo.memory.format import LOG_FILE
+from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Catalogue, Kind, Outcome, Purpose
 from devrobo.memory.writer import MemoryWriter
 from devrobo.robot.trace import Trace
