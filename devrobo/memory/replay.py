@@ -8,6 +8,7 @@ from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Action, Catalogue, Kind, Purpose
 from devrobo.memory.subjects import by_subject
 from devrobo.play import Attempted, Began, EnvironmentModel, Event, Knowledge, Ran, Sensed
+from devrobo.states.readings import Rereader
 
 CHECKPOINT_GAP = 250  # Actions of play.
 
@@ -16,7 +17,7 @@ class RememberedModel:
     """An environment model that follows a memory, so that a restart loses nothing."""
 
     def __init__(self, memory: MemoryReader) -> None:
-        self._memory = memory
+        self._memory, self._read = memory, Rereader(memory)
         self.about = by_subject(self, memory, RememberedModel)
         self._basis: tuple[Catalogue, dict[str, float]] | None = None
         self._last: Action | None = None
@@ -55,7 +56,7 @@ class RememberedModel:
         """Learn from the actions of play after the checkpoint, yielding each one in turn."""
         if not self._is_ready():
             return
-        for action, taught in lessons(self._memory, self._last):
+        for action, taught in lessons(self._memory, self._last, self._read):
             for event in taught:
                 self._model.observe(event)
                 if self._unsaved >= CHECKPOINT_GAP and self._last and event == Began():
@@ -79,25 +80,26 @@ class RememberedModel:
         return True
 
 
-def lessons(memory: MemoryReader, last: Action | None) -> Iterator[tuple[Action, list[Event]]]:
+def lessons(
+    memory: MemoryReader, last: Action | None, read: Rereader | None = None
+) -> Iterator[tuple[Action, list[Event]]]:
     """The finished actions of play after the last one learned from, each with its events."""
-    catalogue, sensing = memory.catalogue(), memory.sensing()
+    catalogue, sensing, read = memory.catalogue(), memory.sensing(), read or Rereader(memory)
+
+    def events(action: Action) -> list[Event]:
+        """After an action that broke off or is outdated, the state is unknown."""
+        if action.counts_in(catalogue):
+            if action.kind in (Kind.RUN, Kind.SKILL) and action.name in catalogue.preparations():
+                return [Ran(action.name)]
+            if action.kind is Kind.ATTEMPT:
+                return [Attempted(action.name, bool(action.success))]
+            if action.kind is Kind.SENSE:
+                return [Sensed(action.name, read(action))] if action.name in sensing else []
+        return [Began()]
+
     for action in memory.stream(last.id if last else 0, Purpose.PLAY):
         if action.seconds is None:
             return
         began: list[Event] = [] if last and last.episode == action.episode else [Began()]
-        yield action, [*began, _event(action, catalogue, sensing)]
+        yield action, [*began, *events(action)]
         last = action
-
-
-def _event(action: Action, catalogue: Catalogue, sensing: dict[str, float]) -> Event:
-    """What an action teaches. After one that broke off or is outdated, the state is unknown."""
-    if action.counts_in(catalogue):
-        if action.kind in (Kind.RUN, Kind.SKILL) and action.name in catalogue.preparations():
-            return Ran(action.name)
-        if action.kind is Kind.ATTEMPT:
-            return Attempted(action.name, bool(action.success))
-        same_states = action.reading is None or set(action.reading) == set(catalogue.states)
-        if action.kind is Kind.SENSE and action.name in sensing and same_states:
-            return Sensed(action.name, action.reading)
-    return Began()

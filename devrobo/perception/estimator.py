@@ -5,11 +5,12 @@ from fractions import Fraction
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.subjects import by_subject
-from devrobo.perception.haptic_classifier import HapticClassifier
+from devrobo.perception.haptic_reader import HapticReader
 from devrobo.perception.haptic_samples import Sample, SampleLog
 from devrobo.perception.haptic_validation import cross_validate
 from devrobo.robot.trace import Trace
-from devrobo.skills.estimation import Survey
+from devrobo.skills.estimation import Survey, cautious
+from devrobo.states.readings import Rereader
 
 FIRST_SCORED_ROUND = 2
 FEWEST_ROUNDS = 4
@@ -18,6 +19,7 @@ GOOD_ACCURACY = 0.93
 FORGIVEN_MISTAKES = 1  # A sensing action further behind the best one is no longer paid for.
 
 _Samples = tuple[Sample, ...]
+_BLANK = Survey([], {}, {})
 
 
 class StateEstimator:
@@ -26,17 +28,22 @@ class StateEstimator:
     The sensing actions race: each round samples every state once with those still in the running.
     Imported samples stand in for rounds, and all of them count from the start. The race is a
     function of the log alone, so it resumes wherever it was cut off.
+
+    A scenario without states has no such race. Its samples are those that discovery has kept.
     """
 
     def __init__(self, memory: MemoryReader) -> None:
-        self._log = SampleLog(memory)
+        self._log, self._rereader = SampleLog(memory), Rereader(memory)
         self.about = by_subject(self, memory, StateEstimator)
         self._accuracies: dict[_Samples, Fraction] = {}
-        self._classifiers: dict[str, tuple[_Samples, HapticClassifier]] = {}
+        self._readers: dict[str, tuple[_Samples, HapticReader]] = {}
 
     def survey(self) -> Survey:
         """Score the sensing actions on the samples so far."""
         catalogue = self._log.catch_up()
+        if not catalogue.is_labelled:
+            found = self._rereader.found()
+            return Survey([], {found.action: found.accuracy}, found.sensing) if found else _BLANK
         states = catalogue.states
         samples = {action: self._log.trusted(action) for action in catalogue.sensing}
         running = self._starters(samples)
@@ -56,25 +63,22 @@ class StateEstimator:
                 break
         # Worth its cost only if at least halfway from chance to certainty.
         useful = {a: len(scored[a]) for a in running if accuracy[a] > (1 + 1 / len(states)) / 2}
-        cautious = {a: (accuracy[a] * total + 0.5) / (total + 1) for a, total in useful.items()}
-        return Survey([], accuracy, cautious)
+        return Survey([], accuracy, {a: cautious(accuracy[a], n) for a, n in useful.items()})
 
     def estimate(self, action: str, trace: Trace) -> dict[str, float] | None:
         """The probability of each state, or None for a trace unlike any."""
-        self._log.catch_up()
+        if not self._log.catch_up().is_labelled:
+            return self._rereader.estimate(action, trace)
         by_state = self._log.trusted(action)
         if not all(by_state.values()):
             raise DevroboError(
                 ErrorCode.UNTRAINED, f"{action!r} has not been sampled in every state. Play first."
             )
         samples = tuple(sample for group in by_state.values() for sample in group)
-        if action not in self._classifiers or self._classifiers[action][0] != samples:
-            self._classifiers[action] = samples, HapticClassifier().fit(*_labelled(samples))
-        _, classifier = self._classifiers[action]
-        if classifier.is_unknown([trace])[0]:
-            return None
-        [probabilities] = classifier.predict_proba([trace]).tolist()
-        return dict(zip(classifier.classes_.tolist(), probabilities, strict=True))
+        if action not in self._readers or self._readers[action][0] != samples:
+            traces = {state: [s.trace for s in group] for state, group in sorted(by_state.items())}
+            self._readers[action] = samples, HapticReader(traces)
+        return self._readers[action][1](trace)
 
     def _starters(self, samples: dict[str, dict[str, list[Sample]]]) -> list[str]:
         """Where an import already tells the states apart, no robot time goes to its rivals."""

@@ -23,6 +23,11 @@ class Survey:
     chosen: dict[str, float]
 
 
+def cautious(accuracy: float, samples: int) -> float:
+    """A few right answers do not prove certainty, so half an error is added to them."""
+    return (accuracy * samples + 0.5) / (samples + 1)
+
+
 class Estimator(Protocol):
     """Tells perceptual states from haptic traces, by the samples in a memory."""
 

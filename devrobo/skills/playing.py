@@ -1,9 +1,9 @@
-"""The loop of play: haptic samples first, then rollouts, for each skill in a hierarchy."""
+"""The loop of play: the states first, then rollouts, for each skill in a hierarchy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import repeat
+from functools import cached_property, partial
+from itertools import count
 from math import inf
 from typing import Protocol
 
@@ -15,6 +15,7 @@ from devrobo.play import Method, Player
 from devrobo.play.method import Result
 from devrobo.skills.actor import Actor, Means
 from devrobo.skills.estimation import Survey
+from devrobo.skills.exploring import Exploring
 from devrobo.skills.pursuit import Pursuit, SpentError
 from devrobo.skills.spread import Spread, in_turn
 from devrobo.skills.unattended import OwnPartner
@@ -51,34 +52,57 @@ class Playing:
 
     def play(self, skill: str) -> bool:
         """Train the skills that a skill uses, and then that. True if nothing is left to learn."""
-        while (survey := self.means.estimator.survey()).wanted:
-            self._sample(skill, survey)
-        self._choose_sensing(survey)
         hierarchy, pursuit = self.means.scenario.hierarchy(skill), self.pursuit
+        self.settle(hierarchy)
         finished = {}
         for index, name in enumerate(hierarchy):
             # An equal share at first, so that a stubborn skill cannot starve those above it.
             share = (pursuit.max_actions - pursuit.spent) / (len(hierarchy) - index)
             exactly = self.rollouts if name == skill else inf
             share = min(share, self.means.scenario.budget) if name != skill else inf
+            states = self.means.memory.catalogue().states
+            self._exploring.feel_results(name)
             finished[name] = self._practise(name, exactly, pursuit.spent + share)
+            if states != self.means.memory.catalogue().states:
+                finished |= {lower: self.player(lower).finished for lower in hierarchy[:index]}
         if self.rollouts < inf:
             return all(finished.values())
         return all(finished[name] or self._practise(name, inf, inf) for name in hierarchy)
 
-    def _sample(self, skill: str, survey: Survey) -> None:
+    def settle(self, skills: Sequence[str] = ()) -> None:
+        """Play until the robot can tell the states, which it must find if none are given.
+
+        Args:
+            skills: Those that it may attempt on the way.
+        """
+        if self.means.memory.catalogue().is_labelled:
+            while (survey := self.means.estimator.survey()).wanted:
+                self._sample(survey)
+            self._choose_sensing(survey)
+        else:
+            self._exploring.settle(skills)
+
+    def revise(self) -> bool:
+        """Bring found states up to date with all play so far. True if there are now others."""
+        return self._exploring.discovery.revise()
+
+    @cached_property
+    def _exploring(self) -> Exploring:
+        return Exploring(self)
+
+    def _sample(self, survey: Survey) -> None:
         """Take one round of haptic samples, shuffled so that drift cannot pose as a state."""
         states = self.random.permutation(sorted({state for _, state in survey.wanted})).tolist()
         episodes = []
         for state in self.partner.order(states) if isinstance(self.partner, OwnPartner) else states:
             actions = [action for action, wanted in survey.wanted if wanted == state]
             actions = self.random.permutation(actions).tolist()
-            episodes.append(partial(Playing._feel, skill=skill, state=state, actions=actions))
+            episodes.append(partial(Playing._feel, state=state, actions=actions))
         list(self.spread(self, episodes))
 
-    def _feel(self, skill: str, state: str, actions: list[str]) -> None:
+    def _feel(self, state: str, actions: list[str]) -> None:
         self.place(state)
-        actor = self.actor(skill, Purpose.SAMPLE, state)
+        actor = self.actor("", Purpose.SAMPLE, state)
         for action in actions:
             actor.sense(action)
 
@@ -93,20 +117,29 @@ class Playing:
 
     def _practise(self, skill: str, exactly: float, most_spent: float) -> bool:
         memory, player = self.means.memory, self.player(skill)
-        least = RECHECKS * len(self.means.scenario.states) * memory.has_failed_since_play(skill)
+        least = RECHECKS * len(memory.catalogue().states) * memory.has_failed_since_play(skill)
         least = max(least, 1)  # Whether anything is left depends on where a rollout can start.
         failures = 0
 
         def wanted(begun: int) -> bool:
-            curious = begun < exactly and (exactly < inf or begun < least or not player.finished)
+            curious = begun < exactly and (exactly < inf or begun < least or not finished())
             return curious and self.pursuit.spent < most_spent
 
+        def finished() -> bool:
+            return player.finished and not self._exploring.discovery.is_puzzled
+
         # All that a `Player` learns is in the memory, so another robot's own can stand in for it.
-        spread, own = (self.spread, None) if isinstance(player, Player) else (in_turn, player)
-        rollout = partial(Playing._roll_out, skill=skill, player=own)
+        shared = isinstance(player, Player)
+        spread = self.spread if shared else in_turn
+        rollouts = (
+            partial(Playing._roll_out, skill=skill, player=None if shared else player)
+            for _ in count()
+        )
         try:
-            for result in spread(self, repeat(rollout), wanted):
+            for result in spread(self, rollouts, wanted):
                 self.pursuit.rollouts += 1
+                if self.revise():
+                    player = self.player(skill)
                 failures = 0 if result.success else failures + result.attempted
                 if failures >= self.max_failures:
                     raise DevroboError(
@@ -118,7 +151,7 @@ class Playing:
             memory.keep_compositions(player.compositions())
             raise
         memory.keep_compositions(player.compositions())
-        return player.finished
+        return finished()
 
     def _roll_out(self, skill: str, player: Method | None) -> Result:
         player = player or self.player(skill)

@@ -1,0 +1,71 @@
+"""How far apart two wrench traces are in newtons, beside how much there is to feel in them.
+
+The classifier puts every feature on one scale, so the faintest cue counts as much as the plainest.
+Faint cues are those that a new specimen, drift or a dead band takes away. Here they count little.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from devrobo.perception.haptic_traces import Floats, check_traces
+from devrobo.robot.trace import Trace
+
+CONTRAST = 0.5  # Traces feel alike if they differ by less than this share of their size.
+RADII = 2.5  # A group that scatters widely reaches this many of its radii.
+WINDOWS = 12
+LEVER = 0.2  # Metres. A torque counts as the force that would cause it from so far.
+LEVEL_WEIGHT = 0.4  # How hard a hand presses throughout varies more than what it then feels.
+DURATION_WEIGHT = 1.5  # A guarded move that lasts 40% longer has met something else.
+FAINTEST = 0.2  # Newtons. Even a silent trace has this size.
+
+_NEWTONS = np.repeat([1, 1 / LEVER], 3)
+
+
+class Profile(NamedTuple):
+    """A trace in brief.
+
+    Attributes:
+        curves: For each channel, its course about its mean and its roughness, in each of the
+            overlapping windows, and last that mean.
+    """
+
+    curves: Floats
+    log_duration: float
+
+    @classmethod
+    def of(cls, trace: Trace) -> "Profile":
+        """Raises `BadInputError` if the trace is empty or not finite."""
+        [wrenches] = check_traces([trace])
+        forces = wrenches * np.resize(_NEWTONS, wrenches.shape[1])
+        offsets = np.linspace(0, 1, len(forces)) - np.linspace(0, 1, WINDOWS)[:, None]
+        windows = np.exp(-0.5 * (offsets * WINDOWS) ** 2)
+        windows /= windows.sum(axis=1, keepdims=True)
+        course = windows @ forces
+        roughness = np.sqrt(np.maximum(windows @ forces**2 - course**2, 0))
+        level = course.mean(axis=0)
+        changing = np.vstack([course - level, roughness]) / np.sqrt(WINDOWS)
+        duration = max(float(np.ptp(trace.times)), np.finfo(float).eps)
+        return cls(np.vstack([changing, LEVEL_WEIGHT * level]).T, float(np.log(duration)))
+
+
+class Likeness:
+    """A space in which one sensing action's traces are points, and distances are newtons."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        curves = np.array([profile.curves for profile in profiles])
+        self._changing = np.ones(curves.shape[1:])
+        self._changing[:, -1] = 0
+        squares = (curves**2 * self._changing).sum(axis=(1, 2))
+        self._usual_size = max(float(np.sqrt(squares.mean())), FAINTEST)
+        self.points = np.array([self.point(profile) for profile in profiles])
+
+    def point(self, profile: Profile) -> Floats:
+        """Where a trace lies."""
+        return np.append(profile.curves, DURATION_WEIGHT * self._usual_size * profile.log_duration)
+
+    def tolerance(self, centre: Floats) -> float:
+        """Within this distance of a group's centre, a trace feels like it."""
+        size = float(np.sqrt(centre[:-1] ** 2 @ self._changing.ravel()))
+        return CONTRAST * max(size, self._usual_size)
