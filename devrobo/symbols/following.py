@@ -3,9 +3,9 @@
 from typing import Protocol
 
 from devrobo.memory.reader import MemoryReader
-from devrobo.memory.records import Catalogue, Kind, Purpose
+from devrobo.memory.records import Kind
 from devrobo.memory.writer import MemoryWriter
-from devrobo.symbols.learning import learn
+from devrobo.symbols.learning import MOST_TRIALS, learn
 from devrobo.symbols.naming import GivenName, give_name
 from devrobo.symbols.records import Interaction
 from devrobo.symbols.theory import Theory
@@ -29,24 +29,23 @@ class RememberedSymbols:
 
     def __init__(self, memory: MemoryReader) -> None:
         self._memory = memory
-        self._catalogue: Catalogue | None = None
         self._basis: object = None
 
     def theory(self) -> Theory:
         """What the interactions so far have taught."""
-        if (catalogue := self._memory.catalogue()) != self._catalogue:
-            self._catalogue, self._checkpoint = catalogue, 0
-            self.interactions: list[Interaction] = []
-        for action in self._memory.actions(self._checkpoint, Purpose.PLAY):
-            if action.seconds is None:
-                break
-            if action.kind is Kind.INTERACT and action.reading and action.counts_in(catalogue):
-                self.interactions.append(Interaction.read(action.name, action.reading))
-            self._checkpoint = action.id
-        names = self._memory.fact(NAMES) or []
-        if (basis := (catalogue, len(self.interactions), names)) != self._basis:
+        memory, names = self._memory, self._memory.fact(NAMES) or []
+        recent = [
+            number
+            for behaviour in memory.catalogue().interactions
+            for number in memory.last_readings(Kind.INTERACT, behaviour, MOST_TRIALS)
+        ]
+        if (recent, names) != self._basis:
+            self.interactions = [
+                Interaction.read(action.name, action.reading or {})
+                for action in memory.numbered(recent)
+            ]
             self._theory = learn(self.interactions, [GivenName(**given) for given in names])
-            self._basis = basis
+            self._basis = recent, names
         return self._theory
 
 
