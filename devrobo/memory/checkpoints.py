@@ -27,7 +27,7 @@ def _digest(*facts: object) -> str:
 _CODE = _digest(
     *(
         source.read_bytes()
-        for package in ("memory", "perception", "play")
+        for package in ("memory", "perception", "play", "states")
         for source in sorted((Path(__file__).parents[1] / package).glob("*.py"))
     )
 )

@@ -75,7 +75,9 @@ class RememberedModel:
             accuracies = sensing or dict.fromkeys(catalogue.sensing, 1.0)
             self._model = EnvironmentModel(catalogue.states, catalogue.preparations(), accuracies)
             self._basis, self._catalogue = (catalogue, sensing), catalogue
-            self._saved = Checkpoints(self._memory, catalogue, sensing)
+            # Found states rest on samples, and retracting one changes even earlier readings.
+            doubts = catalogue.retractions if catalogue.revision else 0
+            self._saved = Checkpoints(self._memory, catalogue, (sensing, doubts))
             self._last, self._unsaved = None, 0
         return True
 
