@@ -8,6 +8,7 @@ from devrobo.memory.records import Catalogue, Purpose
 from devrobo.memory.replay import RememberedModel
 from devrobo.play import Knowledge, Preparation, frozen_policy
 from devrobo.play.curiosity import experiment_gains
+from devrobo.states.readings import Rereader
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Summary:
         compositions: The steps of each behaviour that the robot has composed.
         categories: Those of objects, or None in a scenario that has no interactions.
         sensing: The chosen sensing actions, with the accuracy that play assumes of each.
+        found: For each subject whose states the robot has found, how.
     """
 
     scenario: str
@@ -73,21 +75,24 @@ class Summary:
     robot_actions: int
     haptic_samples: int
     sensing: dict[str, float]
+    found: dict[str, str]
     skills: dict[str, SkillSummary]
     compositions: dict[str, list[str]]
     categories: list[str] | None
 
     def text(self) -> str:
         """The same in sentences, one a line."""
+        samples = f" (haptic samples: {self.haptic_samples:,})" * bool(self.haptic_samples)
         lines = [
             f"Scenario {self.scenario} on the rig {self.rig}, with the backend {self.backend}.",
-            f"Robot actions of learning: {self.robot_actions:,} "
-            f"(haptic samples: {self.haptic_samples:,}).",
+            f"Robot actions of learning: {self.robot_actions:,}{samples}.",
         ]
         if self.sensing:
             lines.append(f"The robot tells the states apart by {', '.join(self.sensing)}.")
         elif self.skills:
             lines.append("No sensing action is chosen yet.")
+        for subject, sentence in self.found.items():
+            lines.append(f"{subject}: {sentence}" if len(self.found) > 1 else sentence)
         if self.categories:
             lines.append(f"It knows these kinds of object: {', '.join(self.categories)}.")
         elif self.categories is not None:
@@ -120,6 +125,11 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
             action: accuracy
             for subject in catalogue.parts
             for action, accuracy in memory.about(subject).sensing().items()
+        },
+        found={
+            subject: found.sentence()
+            for subject in catalogue.parts
+            if (found := Rereader(memory.about(subject)).found())
         },
         skills={name: _skill(memory, model, name) for name in catalogue.skills},
         compositions=memory.compositions(),

@@ -13,6 +13,8 @@ from devrobo.memory.records import Purpose
 from devrobo.perception.estimator import StateEstimator
 from devrobo.report.drawing import MUTED, PALETTE, WIDTH_INCHES, inline_svg, shorten
 from devrobo.robot.trace import WRENCH_CHANNELS, Trace
+from devrobo.states.found import Found
+from devrobo.states.readings import Rereader
 
 CHANNELS_SHOWN = 3
 MOST_TRACES = 6  # For each state.
@@ -42,6 +44,8 @@ def state_colours(states: list[str]) -> dict[str, str]:
 
 def read_touches(memory: MemoryReader) -> list[Touch]:
     """Every sensing action, the chosen and the accurate first."""
+    if found := (read := Rereader(memory)).found():
+        return [_found_touch(found, read.samples())]
     catalogue, chosen = memory.catalogue(), memory.sensing()
     try:
         accuracy = StateEstimator(memory).survey().accuracy
@@ -62,6 +66,12 @@ def read_touches(memory: MemoryReader) -> list[Touch]:
         return Touch(name, name in chosen, accuracy.get(name), count, traces)
 
     return sorted(map(touch, catalogue.sensing), key=lambda t: (-t.chosen, -(t.accuracy or 0)))
+
+
+def _found_touch(found: Found, samples: dict[str, list[Trace]]) -> Touch:
+    drawn = [state for state in state_colours(list(found.samples)) if state in samples]
+    traces = {state: list(map(_thinned, samples[state][:MOST_TRACES])) for state in drawn}
+    return Touch(found.action, True, found.accuracy, sum(map(len, samples.values())), traces)
 
 
 def telling_channels(traces: dict[str, list[Trace]]) -> list[int]:
