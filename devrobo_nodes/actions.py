@@ -24,6 +24,8 @@ TRAJECTORY_ACTION = "follow_joint_trajectory"
 GRIPPER_ACTION = "gripper_cmd"
 HAS_CONTROL_MSGS = find_spec("control_msgs") is not None
 POLL_SECONDS = 0.001
+INSIST_SECONDS = 1.0
+PURSUIT_SECONDS = 30.0  # A server that was killed and replaced never answers, nor seems to leave.
 
 
 def action_type(name: str) -> Any:
@@ -58,7 +60,7 @@ class GoalLine:
             Caller(node, *service) for service in action_services(kind, name)
         ]
         self._after_cancel = after_cancel
-        self._id, self._question = UUID(), 0
+        self._id, self._question, self._asked = UUID(), 0, 0.0
         self._unanswered: dict[int, UUID] = {}  # Goals that were withdrawn before their answer.
         self._cancelling: set[int] = set()
         self._is_pursuing = False
@@ -80,6 +82,20 @@ class GoalLine:
         with self.lock:
             self._id, self.status = UUID(uuid=list(uuid4().bytes)), GoalStatus.STATUS_UNKNOWN
             self._question = self._goals.call(goal_id=self._id, goal=goal)
+            self._asked = time.monotonic()
+
+    def insist(self, goal: Any) -> None:
+        """For a goal that may be repeated: see it through a restart of its server.
+
+        A new server says of a result that it knows no such goal, and is then sent the goal.
+        """
+        with self.lock:
+            if not self.is_open or time.monotonic() < self._asked + INSIST_SECONDS:
+                return
+            if self.status == GoalStatus.STATUS_UNKNOWN:
+                self.send(goal)
+            else:
+                self._asked, self._question = time.monotonic(), self._results.call(goal_id=self._id)
 
     def withdraw(self) -> None:
         """Cancel the goal. One that is not answered yet is cancelled again if it is accepted."""
@@ -111,6 +127,7 @@ class GoalLine:
                     self.status, self.result = answer.status, answer.result
 
     def _cancel(self, goal: UUID) -> None:
+        self._asked = time.monotonic()
         self._cancelling.add(self._cancels.call(goal_info=GoalInfo(goal_id=goal)))
 
     def _pursue(self) -> None:
@@ -125,7 +142,7 @@ class GoalLine:
             for question, _ in self._cancels.replies():
                 self._cancelling.discard(question)
                 self._after_cancel()
-            if not self._goals.is_served():
+            if not self._goals.is_served() or time.monotonic() > self._asked + PURSUIT_SECONDS:
                 self._unanswered, self._cancelling = {}, set()
             self._is_pursuing = bool(self._unanswered or self._cancelling)
             return self._is_pursuing

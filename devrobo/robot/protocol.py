@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from devrobo.arrays import Array
-from devrobo.robot.rig import Rig
 from devrobo.robot.trajectory import Trajectory
+
+if TYPE_CHECKING:  # It brings MuJoCo, which a reader of memories has no use for.
+    from devrobo.robot.rig import Rig
 
 STILL_SPEED = 0.02
 STILL_SECONDS = 0.05
@@ -37,7 +39,7 @@ class Robot(Protocol):
     """A rig's controllers and sensors. No call waits for ever: a fault is a `DevroboError`."""
 
     @property
-    def rig(self) -> Rig:
+    def rig(self) -> "Rig":
         """The cell that this robot is."""
 
     def moving(self) -> AbstractContextManager[Reading]:
