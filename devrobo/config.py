@@ -85,9 +85,13 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+def _shipped(kind: str) -> dict[str, Path]:
+    return {path.stem: path for path in (share_directory() / f"config/{kind}s").glob("*.yaml")}
+
+
 def find_config(kind: str, name: str | Path) -> Path:
     """The file of a shipped rig or scenario with this name, or the file at this path."""
-    shipped = {path.stem: path for path in (share_directory() / f"config/{kind}s").glob("*.yaml")}
+    shipped = _shipped(kind)
     if str(name) in shipped:
         return shipped[str(name)]
     path = Path(name).expanduser()
@@ -97,15 +101,21 @@ def find_config(kind: str, name: str | Path) -> Path:
 
 
 def read_config(kind: str, name: str | Path) -> Any:
-    """A rig's or a scenario's YAML, unchecked."""
+    """A rig's or a scenario's YAML, unchecked, over the keys of the shipped one it is `like`."""
     path = find_config(kind, name)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInputError(f"The {kind} file {path} is over {MAX_FILE_BYTES:,} bytes long.")
         with path.open("rb") as file:
-            return yaml.load(file, _UniqueKeyLoader)
+            content = yaml.load(file, _UniqueKeyLoader)
     except (OSError, yaml.YAMLError) as error:
         raise BadInputError(f"The {kind} file {path} cannot be read: {error}") from None
+    if not (isinstance(content, dict) and "like" in content):
+        return content
+    if (like := str(content.pop("like"))) not in _shipped(kind):
+        fault = UnknownNameError(f"shipped {kind}", like, sorted(_shipped(kind)))
+        raise BadInputError(f"Mend the {kind} file {path}:\n  like: {fault}")
+    return merged(read_config(kind, like), content)
 
 
 def load_config(

@@ -93,3 +93,12 @@ def test_a_behaviour_may_come_from_a_module_beside_the_scenario(tmp_path):
     (tmp_path / "my_moves.py").write_text("def wave(arms, place, quarters: int): return quarters")
     path = edited(tmp_path, SCENARIO, "devrobo.scenarios.book.turning:turn", "my_moves:wave")
     assert Scenario.load(path).behaviours["turn_90"](None) == 1
+
+
+def test_a_file_may_give_only_how_it_differs_from_a_shipped_one(tmp_path, rig):
+    (file := tmp_path / "mine.yaml").write_text("{like: lwr4, limits: {force: 33}}")
+    mine = Rig.load(file)
+    assert (mine.limits.force, mine.limits.torque, mine.arms) == (33, rig.limits.torque, rig.arms)
+    file.write_text("like: mine")
+    with pytest.raises(BadInputError, match=r"like: Unknown shipped rig 'mine'.*lwr4"):
+        Rig.load(file)

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
-<!-- A depth camera that looks straight down from a boom. The post stands on its parent. -->
+<!-- A depth camera that looks down from a boom, `tilt` towards -y. The post stands on its parent. -->
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro">
-  <xacro:macro name="overhead_camera" params="parent xyz height reach">
+  <xacro:macro name="overhead_camera" params="parent xyz height reach tilt:=0">
     <xacro:fixed parent="${parent}" child="camera_mount_link" xyz="${xyz}"/>
     <link name="camera_mount_link">
       <xacro:inertial mass="3" x="0.04" y="0.04" z="${height}" xyz="0 0 ${height / 2}"/>
@@ -19,7 +19,7 @@
 
     <!-- The image shows the table as the arms face it: +x is up and +y is to the left. -->
     <xacro:fixed parent="camera_mount_link" child="camera_optical_frame"
-                 xyz="${reach} 0 ${height}" rpy="${pi} 0 ${-pi / 2}"/>
+                 xyz="${reach} 0 ${height}" rpy="${pi} ${-tilt} ${-pi / 2}"/>
     <link name="camera_optical_frame">
       <xacro:visual colour="graphite" xyz="0 0 -0.016"><box size="0.12 0.035 0.028"/></xacro:visual>
     </link>

@@ -5,16 +5,16 @@
     <xacro:visual colour="graphite" xyz="${x} ${y} -0.4"><box size="0.06 0.06 0.7"/></xacro:visual>
   </xacro:macro>
 
-  <xacro:macro name="table">
+  <xacro:macro name="table" params="width:=1.4">
     <link name="world"/>
     <xacro:fixed parent="world" child="table"/>
     <link name="table">
-      <xacro:inertial mass="60" x="1.1" y="1.4" z="0.05" xyz="0.35 0 -0.025"/>
-      <xacro:solid colour="wood" xyz="0.35 0 -0.025"><box size="1.1 1.4 0.05"/></xacro:solid>
-      <xacro:table_leg x="-0.14" y="-0.64"/>
-      <xacro:table_leg x="-0.14" y="0.64"/>
-      <xacro:table_leg x="0.84" y="-0.64"/>
-      <xacro:table_leg x="0.84" y="0.64"/>
+      <xacro:inertial mass="60" x="1.1" y="${width}" z="0.05" xyz="0.35 0 -0.025"/>
+      <xacro:solid colour="wood" xyz="0.35 0 -0.025"><box size="1.1 ${width} 0.05"/></xacro:solid>
+      <xacro:table_leg x="-0.14" y="${0.06 - width / 2}"/>
+      <xacro:table_leg x="-0.14" y="${width / 2 - 0.06}"/>
+      <xacro:table_leg x="0.84" y="${0.06 - width / 2}"/>
+      <xacro:table_leg x="0.84" y="${width / 2 - 0.06}"/>
     </link>
     <xacro:friction link="table" mu="1.0"/>
   </xacro:macro>
