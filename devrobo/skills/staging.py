@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
-from math import inf, prod
+from math import inf, pi, prod
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, model_validator
@@ -64,32 +64,19 @@ class Prop(Layout, Build):
     position: Vector = Field()
 
 
-class Preparation(Layout):
-    """How a start differs from the objects' own layouts. A lone object's keys may stand here.
-
-    Attributes:
-        fresh: False if it is prepared only when asked for by name, as for haptic samples.
-    """
-
-    objects: dict[Name, Layout] = Field(default_factory=dict)
-    fresh: bool = True
-
-    def changes(self, name: str) -> dict[str, Any]:
-        """The keys that it gives for this object."""
-        return self.given | self.objects.get(name, Layout()).given
-
-
 class Condition(Section):
     """What the referee requires of one object.
 
     Attributes:
         x: With `y` and `z`, bounds on its origin, in the frame of `relative_to` or of the world.
+        yaw: The ends of the arc, anticlockwise, in which its x axis must point in that frame.
         max_tilt: The greatest angle between its z axis and the vertical.
     """
 
     x: Bounds = (None, None)
     y: Bounds = (None, None)
     z: Bounds = (None, None)
+    yaw: Annotated[tuple[float, float], AfterValidator(_in_order)] = (-pi, pi)
     relative_to: str | None = None
     joints: dict[str, Bounds] = Field(default_factory=dict)
     max_tilt: NonNegativeFloat | None = None
@@ -97,6 +84,23 @@ class Condition(Section):
 
 Ruling = Annotated[dict[Name, Condition], Field(min_length=1)]
 """Success as the referee sees it: a condition for each object that matters."""
+
+
+class Preparation(Layout):
+    """How a start differs from the objects' own layouts. A lone object's keys may stand here.
+
+    Attributes:
+        fresh: False if it is prepared only when asked for by name, as for haptic samples.
+        referee: When the objects count as lying so, for a goal that names it.
+    """
+
+    objects: dict[Name, Layout] = Field(default_factory=dict)
+    fresh: bool = True
+    referee: Ruling | None = None
+
+    def changes(self, name: str) -> dict[str, Any]:
+        """The keys that it gives for this object."""
+        return self.given | self.objects.get(name, Layout()).given
 
 
 Group = dict[
@@ -194,6 +198,7 @@ class Staging(Section):
             )
         for name in preparation.objects:
             _require(f"{key}.objects", "object", name, self.objects)
+        self.check_ruling(f"{key}.referee", preparation.referee or {})
 
     def _check_combination(self, names: Sequence[str], keys: dict[str, str]) -> None:
         layouts, known = self.arrangement(names), self.preparations
