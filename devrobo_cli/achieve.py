@@ -11,7 +11,7 @@ from devrobo_cli.terminal import attended
 
 
 def achieve(
-    goal: Annotated[str, typer.Argument(help="One that the scenario names, or a PDDL goal.")],
+    goal: Annotated[list[str], typer.Argument(help="Names or PDDL, all of which must hold.")],
     timeout: Annotated[float, typer.Option(min=0, help="Seconds of robot time; 0 for none.")] = 0,
     frozen: Annotated[bool, typer.Option("--frozen", help="Learn nothing from surprises.")] = False,
     namespace: options.Namespace = options.DEFAULT_NAMESPACE,
@@ -20,5 +20,5 @@ def achieve(
 ) -> None:
     """Perceive, plan, act and check each step, until a goal holds. Ctrl-C stops the arms."""
     with attended(namespace, network) as client, progress("Achieving") as show:
-        ending = client.achieve(goal, show, timeout=timeout, frozen=frozen)
+        ending = client.achieve(" ".join(goal), show, timeout=timeout, frozen=frozen)
     print_ending(as_json, ending)

@@ -20,12 +20,14 @@ from devrobo_cli import (
     forget,
     graph,
     haptics,
+    idle,
     log,
     objects,
     place,
     plan,
     play,
     report,
+    show,
     status,
     stop,
     success,
@@ -37,8 +39,16 @@ from devrobo_cli.output import print_result
 
 PANELS: dict[str, list[Any]] = {
     "Running": [demo.demo, up.up, graph.graph],
-    "Skills": [teach.teach, play.play, do.do, place.place, answers.confirm, answers.reward],
-    "Planning": [achieve.achieve, plan.plan],
+    "Skills": [
+        teach.teach,
+        play.play,
+        idle.idle,
+        do.do,
+        place.place,
+        answers.confirm,
+        answers.reward,
+    ],
+    "Planning": [show.show, achieve.achieve, plan.plan],
     "Safety": [
         stop.stop,
         arming.arm,

@@ -22,17 +22,22 @@ def symbols(
     network: options.Network = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Say what the robot has learned of objects."""
+    """Say what the robot has learned of objects and skills, as symbols."""
+    from devrobo.life.following import RememberedAbilities
+    from devrobo.life.pddl import write_whole_domain
+    from devrobo.life.sentences import describe_abilities
     from devrobo.memory.reader import MemoryReader
+    from devrobo.memory.replay import RememberedModel
     from devrobo.memory.writer import MemoryWriter
-    from devrobo.symbols import RememberedSymbols, following, write_domain
+    from devrobo.symbols import RememberedSymbols, following
     from devrobo.symbols.sentences import describe, describe_rule
 
     folder, running = find_memory(memory, namespace, network)
     with MemoryReader(folder) as reader:
         learned = RememberedSymbols(reader)
-        if not learned.theory().categories:
-            message = f"The memory in {folder} has no interactions. Run `devrobo play objects`."
+        abilities = RememberedAbilities(reader, RememberedModel(reader))()
+        if not (learned.theory().categories or abilities.operators):
+            message = f"The memory in {folder} has no symbols yet. Run `devrobo play everything`."
             raise DevroboError(ErrorCode.UNTRAINED, message)
         if rename and running:
             _rename_on_nodes(*rename, namespace, network)
@@ -42,7 +47,7 @@ def symbols(
         theory = learned.theory()
     try:
         if domain:
-            domain.write_text(write_domain(theory), encoding="utf-8")
+            domain.write_text(write_whole_domain(theory, abilities), encoding="utf-8")
     except OSError as error:
         raise BadInputError(
             f"The domain cannot be written to {domain}: {error.strerror}."
@@ -51,8 +56,11 @@ def symbols(
         "effects": {e.name: e.mean for known in theory.behaviours.values() for e in known.effects},
         "categories": {category.name: category.effects for category in theory.categories},
         "rules": [describe_rule(theory, rule) for rule in theory.rules],
+        "operators": [operator.model_dump() for operator in abilities.operators],
     }
-    print_result(as_json, fields, describe(theory))
+    told = [describe(theory)] if theory.categories else []
+    told += describe_abilities(abilities)
+    print_result(as_json, fields, "\n".join(told))
 
 
 def _rename_on_nodes(symbol: str, name: str, namespace: str, network: bool) -> None:

@@ -38,6 +38,7 @@ class RemotePlanner:
 
         def has_ended() -> bool:
             line.listen()
+            line.insist(goal)
             return not (line.is_open and line.is_served())
 
         _wait(line.is_served, DISCOVERY_SECONDS, check)

@@ -8,12 +8,13 @@ with Client() as robot:
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
 from math import inf
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Self
 from uuid import uuid4
 
@@ -27,7 +28,7 @@ from std_srvs.srv import Trigger
 
 from devrobo.errors import DevroboError, ErrorCode, error_for
 from devrobo.skills.ending import Ending, Listener
-from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Teach
+from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Show, Teach
 from devrobo_msgs.msg import Prompt, SkillInfo
 from devrobo_msgs.srv import Arm, GetStatus, ListSkills, PlaceObject, SetPosture
 from devrobo_nodes import names
@@ -133,6 +134,12 @@ class Client:
         """Plan for a goal and reach it. The options are `Achieve`'s other fields."""
         return self._pursue(Achieve, names.ACHIEVE, listener, goal=goal, **options)
 
+    def show(
+        self, name: str, subjects: Sequence[str] = (), listener: Listener | None = None
+    ) -> Ending:
+        """Have the robot sense the scene, and keep that as a goal for `achieve`."""
+        return self._pursue(Show, names.SHOW, listener, name=name, subjects=list(subjects))
+
     def teach(self, behaviour: str, seconds: float = 0) -> Ending:
         """Record a motion while a person guides the arms, until `confirm` or for some seconds."""
         return self._pursue(Teach, names.TEACH, None, behaviour=behaviour, seconds=seconds)
@@ -213,6 +220,19 @@ class Client:
             raise error_for(reply.error_code, reply.message)
         return reply
 
+    def listen(self, kind: Any, topic: str, hear: Callable[[Any], None], qos: Any) -> None:
+        """Subscribe to a topic in the namespace. Messages are heard while this client waits."""
+        self._node.create_subscription(kind, topic, hear, qos)
+
+    def wait(self, until: Callable[[], bool]) -> None:
+        """Wait for as long as it takes, unless the executor dies."""
+        ping = self._client(Trigger, names.PING)
+        run = self._ask(names.PING, ping, Trigger.Request(), PING_SECONDS).message
+        with closing(Pinger(ping, run)) as pinger:
+            self._spin(
+                lambda: pinger.has_ended(SimpleNamespace(done=until)), lambda: inf, names.PING
+            )
+
     def _client(self, service: Any, name: str) -> Any:
         if name not in self._clients:
             self._clients[name] = self._node.create_client(service, name)
@@ -231,7 +251,9 @@ class Client:
         self._spin(lambda: condition() or time.monotonic() > deadline, lambda: inf, names.PROMPT)
         return condition()
 
-    def _pursue(self, action: Any, name: str, listener: Listener | None, **fields: Any) -> Ending:
+    def _pursue(
+        self, action: Any, name: str, listener: Listener | None, /, **fields: Any
+    ) -> Ending:
         goal = filled(action.Goal, fields)
 
         def on_feedback(message: Any) -> None:

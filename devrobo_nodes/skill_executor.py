@@ -14,6 +14,8 @@ from std_srvs.srv import Trigger
 from devrobo.cell import Cell
 from devrobo.config import find_config
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.life.showing import show
+from devrobo.life.subgoals import PREFIX
 from devrobo.memory.writer import forgotten
 from devrobo.robot.arms import Arms
 from devrobo.robot.hand_notes import HandNotes
@@ -22,7 +24,7 @@ from devrobo.skills.achieving import achieve
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
 from devrobo.symbols.following import RememberedSymbols, rename
-from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Teach
+from devrobo_msgs.action import Achieve, Commission, ExecuteSkill, Play, Show, Teach
 from devrobo_msgs.msg import Heartbeat
 from devrobo_msgs.srv import Forget, GetStatus, PlaceObject, RenameSymbol, SetPosture
 from devrobo_nodes import names
@@ -144,6 +146,7 @@ class SkillExecutor(DevroboNode):
         self._offer(Commission, names.CALIBRATE, setting_up.calibrate)
         achieving = partial(achieve, self._learner)
         self._offer(Achieve, names.ACHIEVE, _with_fields(achieving), lambda _: True)
+        self._offer(Show, names.SHOW, _with_fields(partial(show, self._learner)))
         self._offer(Play, names.PLAY, _with_fields(self._learner.play))
         self._offer(
             ExecuteSkill, names.EXECUTE_SKILL, _with_fields(self._learner.perform), self._is_known
@@ -180,7 +183,8 @@ class SkillExecutor(DevroboNode):
 
     def _is_known(self, goal: ExecuteSkill.Goal) -> bool:
         """A misspelt name is no reason to end play."""
-        return goal.skill in self._cell.scenario.names or goal.skill in self._memory.compositions()
+        known = [*self._cell.scenario.names, *self._memory.compositions()]
+        return goal.skill in known or goal.skill.startswith(PREFIX)
 
     def _require_idle(self) -> None:
         """A goal's thread writes to the memory."""

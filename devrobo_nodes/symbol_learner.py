@@ -1,9 +1,12 @@
-"""The `symbol_learner` node: experience in; categories, rules and a PDDL domain out."""
+"""The `symbol_learner` node: experience in; categories, rules, operators and a PDDL domain out."""
 
 from functools import cached_property
 
+from devrobo.life.following import RememberedAbilities
+from devrobo.life.pddl import write_whole_domain
 from devrobo.memory.reader import MemoryReader
-from devrobo.symbols import RememberedSymbols, write_domain
+from devrobo.memory.replay import RememberedModel
+from devrobo.symbols import RememberedSymbols
 from devrobo_msgs.srv import GetSymbols
 from devrobo_nodes import names
 from devrobo_nodes.node import DevroboNode
@@ -19,10 +22,16 @@ class SymbolLearnerNode(DevroboNode):
         self.serve(GetSymbols, names.GET_SYMBOLS, self._tell)
 
     @cached_property
-    def _symbols(self) -> RememberedSymbols:
+    def _followers(self) -> tuple[RememberedSymbols, RememberedAbilities]:
         """Opened on first use, by when the executor has made the memory."""
-        return RememberedSymbols(MemoryReader(self._folder))
+        memory = MemoryReader(self._folder)
+        return RememberedSymbols(memory), RememberedAbilities(memory, RememberedModel(memory))
 
     def _tell(self, _: GetSymbols.Request) -> GetSymbols.Response:
-        theory = self._symbols.theory()
-        return GetSymbols.Response(domain=write_domain(theory), theory=theory.model_dump_json())
+        symbols, recall = self._followers
+        theory, abilities = symbols.theory(), recall()
+        return GetSymbols.Response(
+            domain=write_whole_domain(theory, abilities),
+            theory=theory.model_dump_json(),
+            abilities=abilities.model_dump_json(),
+        )

@@ -5,6 +5,9 @@ from collections.abc import Set as AbstractSet
 from itertools import product
 
 from devrobo.planning.pddl.model import Fact, Facts, Formula, Problem, Step, Variables, ground
+from devrobo.planning.pddl.syntax import to_text
+
+MAX_TOLD = 20
 
 Binding = Mapping[str, str]
 
@@ -49,6 +52,14 @@ def solves(problem: Problem, steps: Iterable[Step]) -> bool:
             return False
         facts = after
     return _holds(problem, problem.goal, _with_derived(problem, facts), {})
+
+
+def what_holds(problem: Problem) -> str:
+    """The first few of the facts that steps can change."""
+    operators = problem.domain.operators.values()
+    changing = {effect.fact[0] for operator in operators for effect in operator.effects}
+    facts = sorted(to_text(fact) for fact in problem.facts if fact[0] in changing)
+    return " ".join(facts[:MAX_TOLD]) + " and more" * (len(facts) > MAX_TOLD) or "none"
 
 
 def _cost(problem: Problem, step: Step) -> int | None:

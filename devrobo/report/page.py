@@ -8,10 +8,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from devrobo.errors import BadInputError
+from devrobo.life.development import read_development
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.replay import RememberedModel
 from devrobo.report.categories import outcomes, sketch
 from devrobo.report.curve import draw_curve, replay_curve
+from devrobo.report.development import STAGE_COLOURS, draw_development
 from devrobo.report.drawing import PALETTE
 from devrobo.report.files import ANIMATION_FILE, REPORT_FILE
 from devrobo.report.graph import model_graph
@@ -58,6 +60,7 @@ def _contents(memory: MemoryReader) -> dict[str, Any]:
         "curves": curves,
         "skill_colours": dict(zip((s for c in curves for s in c.expected), cycle(PALETTE))),
         "parts": parts,
+        "development": read_development(memory),
         "knowledge": {
             name: model.about(skill.subjects[0]).knowledge(name)
             for name, skill in summary.skills.items()
@@ -78,6 +81,7 @@ def _templates() -> Environment:
     templates.globals.update(
         draw_curve=draw_curve, draw_touch=draw_touch, draw_graph=draw_graph, model_graph=model_graph
     )
+    templates.globals.update(draw_development=draw_development, STAGE_COLOURS=STAGE_COLOURS)
     templates.globals.update(read_touches=read_touches, state_colours=state_colours)
     templates.globals.update(
         sketch=sketch, outcomes=outcomes, describe_effect=describe_effect, OUTCOMES=OUTCOMES

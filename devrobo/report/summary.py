@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
+from devrobo.life.keys import SHOWN, SURPRISE
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Catalogue, Purpose
 from devrobo.memory.replay import RememberedModel
@@ -65,6 +66,7 @@ class Summary:
         robot_actions: Those of learning: haptic samples and play, failed ones included.
         compositions: The steps of each behaviour that the robot has composed.
         categories: Those of objects, or None in a scenario that has no interactions.
+        abilities: Its operators, subgoals and shown goals in sentences, where it plans with them.
         sensing: The chosen sensing actions, with the accuracy that play assumes of each.
         found: For each subject whose states the robot has found, how.
     """
@@ -79,6 +81,8 @@ class Summary:
     skills: dict[str, SkillSummary]
     compositions: dict[str, list[str]]
     categories: list[str] | None
+    abilities: list[str]
+    next_practice: str
 
     def text(self) -> str:
         """The same in sentences, one a line."""
@@ -103,7 +107,7 @@ class Summary:
             f"The robot has composed {name}: {', then '.join(steps)}."
             for name, steps in self.compositions.items()
         ]
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.abilities, self.next_practice])
 
 
 def expected_success(knowledge: Knowledge, catalogue: Catalogue) -> float:
@@ -115,6 +119,11 @@ def expected_success(knowledge: Knowledge, catalogue: Catalogue) -> float:
 def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Summary:
     """Sum up a memory. A model that already follows it need not catch up."""
     model, catalogue = model or RememberedModel(memory), memory.catalogue()
+    skills = {name: _skill(memory, model, name) for name in catalogue.skills}
+    categories = _categories(memory) if catalogue.interactions else None
+    abilities, doubt = list[str](), None
+    if catalogue.subjects or memory.fact(SHOWN):
+        abilities, doubt = _abilities(memory, model)
     return Summary(
         scenario=catalogue.scenario,
         rig=catalogue.rig,
@@ -131,9 +140,11 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
             for subject in catalogue.parts
             if (found := Rereader(memory.about(subject)).found())
         },
-        skills={name: _skill(memory, model, name) for name in catalogue.skills},
+        skills=skills,
         compositions=memory.compositions(),
-        categories=_categories(memory) if catalogue.interactions else None,
+        categories=categories,
+        abilities=abilities,
+        next_practice=_next_practice(memory, skills, categories, doubt),
     )
 
 
@@ -145,6 +156,30 @@ def _skill(memory: MemoryReader, model: RememberedModel, name: str) -> SkillSumm
     finished = not (experiment_gains(knowledge).any() or part.has_failed_since_play(name))
     hope = expected_success(knowledge, part.catalogue())
     return SkillSummary(subjects, True, finished, hope, frozen_policy(knowledge), *record)
+
+
+def _next_practice(
+    memory: MemoryReader,
+    skills: dict[str, SkillSummary],
+    categories: list[str] | None,
+    doubt: str | None,
+) -> str:
+    if surprise := memory.fact(SURPRISE):
+        return f"Next it would practise {surprise}, which last surprised it."
+    unfinished = [name for name, s in skills.items() if len(s.subjects) == 1 and not s.finished]
+    if unfinished:
+        return f"Next it would practise {unfinished[0]}."
+    if categories == []:
+        return "Next it would poke and stack objects."
+    return doubt or "It has nothing left to practise."
+
+
+def _abilities(memory: MemoryReader, model: RememberedModel) -> tuple[list[str], str | None]:
+    from devrobo.life.following import RememberedAbilities  # Slow to import, as below.
+    from devrobo.life.sentences import describe_abilities, next_practice
+
+    abilities = RememberedAbilities(memory, model)()
+    return list(describe_abilities(abilities)), next_practice(abilities)
 
 
 def _categories(memory: MemoryReader) -> list[str]:

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode
+from devrobo.life.abilities import Abilities
 from devrobo.memory.records import Kind, Outcome, Purpose
 from devrobo.memory.writer import MemoryWriter
-from devrobo.planning import Solver
+from devrobo.planning import Problem, Solver, Step
+from devrobo.planning.states import what_holds
 from devrobo.play import Reading
 from devrobo.robot.arms import Arms
 from devrobo.robot.trace import Felt, Trace
@@ -29,6 +31,7 @@ class Means:
     model: SceneModel
     outside: Outside
     symbols: Symbols
+    abilities: Callable[[], Abilities]
     planner: Solver
 
     def about(self, subject: str) -> "Means":
@@ -42,6 +45,20 @@ class Means:
         """Those of an action's subject, if it has just one."""
         subjects = self.memory.catalogue().subjects_of(action)
         return self.about(subjects[0]) if len(subjects) == 1 else self
+
+    def plan(
+        self, problem: Problem, optimal: bool, why_not: Callable[[], str | None] = lambda: None
+    ) -> tuple[Step, ...]:
+        """The steps that solve a problem. If none do, the error says why not, or what holds."""
+        try:
+            return self.planner.plan(
+                problem, optimal, 0, self.arms.guard.raise_if_interrupted
+            ).steps
+        except DevroboError as error:
+            if error.code is not ErrorCode.UNSOLVABLE:
+                raise
+            message = why_not() or f"{error} The robot finds: {what_holds(problem)}."
+            raise DevroboError(error.code, message) from None
 
     def park(self) -> None:
         """Bring the arms home from wherever they are."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import inf
 from threading import Event
 from typing import Any
@@ -9,10 +10,14 @@ from typing import Any
 import numpy as np
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode, UnknownNameError
+from devrobo.life.following import RememberedAbilities
+from devrobo.life.keys import SURPRISE
+from devrobo.life.living import Life, has_surprise
+from devrobo.life.world import LifeWorld
 from devrobo.memory.records import Purpose
 from devrobo.memory.replay import lessons
 from devrobo.memory.writer import MemoryWriter
-from devrobo.planning import Planner, Solver
+from devrobo.planning import Planner, Solver, pddl_name
 from devrobo.play import Method, Player, ProjectivePlayer
 from devrobo.robot.arms import Arms
 from devrobo.robot.interlock import Interlock, require_share
@@ -24,7 +29,7 @@ from devrobo.skills.playing import Partner, Playing
 from devrobo.skills.pursuit import Pursuit, SpentError, Timeout, limit
 from devrobo.skills.scenario import Scenario
 from devrobo.skills.spread import Spread, in_turn
-from devrobo.skills.unattended import OwnPartner
+from devrobo.skills.unattended import OwnPartner, Unattended
 from devrobo.stacking.playing import play_objects
 from devrobo.stacking.settings import OBJECTS
 from devrobo.symbols import RememberedSymbols, Symbols
@@ -56,7 +61,8 @@ class Learner:
     ) -> None:
         self._arms, self._scenario, self._memory = arms, scenario, memory
         symbols, planner = symbols or RememberedSymbols(memory), planner or Planner(memory.folder)
-        self.means = Means(arms, scenario, memory, estimator, model, outside, symbols, planner)
+        learned = symbols, RememberedAbilities(memory, model)
+        self.means = Means(arms, scenario, memory, estimator, model, outside, *learned, planner)
         self.partner, self._seed = partner, seed
         self._interlock = interlock or Interlock()
         self._random = np.random.default_rng(seed)
@@ -80,11 +86,14 @@ class Learner:
 
         def goal() -> str:
             objects = self._scenario.interactions if skill == OBJECTS else None
-            hierarchy, pursuit = [] if objects else self._scenario.hierarchy(skill), self.pursuit
+            is_life, pursuit = Life.takes(self._memory.catalogue(), skill), self.pursuit
+            hierarchy = [] if objects or is_life else self._scenario.hierarchy(skill)
+            if is_life and skill == SURPRISE and not has_surprise(self._memory):
+                return "Nothing has surprised the robot since it last played."
             pursuit.gives_way = self.gives_way
             if method not in ("", *METHODS):
                 raise UnknownNameError("method", method, METHODS)
-            partner = self._own_partner() if unattended else self.partner
+            partner = self._own_partner(skill) if unattended else self.partner
             seconds = limit("max_seconds", max_seconds)
             pursuit.max_actions = max_actions or (inf if rollouts else self._scenario.budget)
             self.take_arms()
@@ -96,7 +105,10 @@ class Learner:
             playing = self.playing(skill, partner, *limits, in_turn if unattended else spread)
             finished = False
             with suppress(SpentError):
-                finished = play_objects(objects, playing) if objects else playing.play(skill)
+                if objects:
+                    finished = play_objects(objects, playing)
+                else:
+                    finished = (Life(playing) if is_life else playing).play(skill)
             if pursuit.spent and not unattended:
                 partner.place()
             left = "Nothing is left to learn" if finished else "Play again to learn the rest"
@@ -125,12 +137,16 @@ class Learner:
 
         def goal() -> str:
             steps, seconds = self._steps(skill), limit("timeout", timeout)
-            self.take_arms(any(map(self._scenario.makes_contact, steps)), speed or 1)
+            self.take_arms(not steps or any(map(self._scenario.makes_contact, steps)), speed or 1)
             self._arms.wanted_object = object
             with self._arms.watched_by(Timeout(self._arms.guard.reading.time + seconds, seconds)):
                 self.means.park()
                 if object:
                     self._arms.find()
+                if not steps:
+                    world = LifeWorld(self.actor("", Purpose.PERFORM), max(1, max_attempts))
+                    world.pursue(pddl_name(skill)).run()
+                    return f"{skill} succeeded."
                 if skill in self._scenario.skills:
                     return self._perform(skill, max(1, max_attempts))
                 return self._run(skill, steps)
@@ -172,7 +188,12 @@ class Learner:
         self._memory.describe(self._scenario.catalogue(was.rig, was.arms, was.backend))
 
     def _steps(self, name: str) -> list[str]:
+        """None for a skill that plans carry out: one of several subjects, or one that was found."""
         known = {each: [each] for each in self._scenario.names} | self._memory.compositions()
+        if len(self._memory.catalogue().subjects_of(name)) > 1:
+            return []
+        if name not in known:
+            known |= {found: [] for found in self.means.abilities().subgoals}
         if name not in known:
             raise UnknownNameError("skill or behaviour", name, known)
         return known[name]
@@ -193,6 +214,7 @@ class Learner:
                 return f"{skill} succeeded."
         why = f" {actor.complaint}" if actor.complaint else ""
         if self.means.of(skill).memory.is_trained(skill):
+            self._memory.keep(SURPRISE, skill)
             often = f" {attempts} times" * (attempts > 1)
             message = f"{skill} was attempted{often} and failed.{why} Try again, or play with it."
             raise DevroboError(ErrorCode.FAILED, message)
@@ -218,18 +240,15 @@ class Learner:
                 player.recall(event)
         return player
 
-    def _own_partner(self) -> OwnPartner:
-        if self._scenario.unattended is None:
+    def _own_partner(self, skill: str) -> OwnPartner:
+        """A surprise is played with in the scene as it lies."""
+        if (plan := Unattended() if skill == SURPRISE else self._scenario.unattended) is None:
             raise BadInputError(
                 f"The scenario {self._scenario.name} has no `unattended` key to say how the robot "
                 "resets the scene. Add one, or play with a partner."
             )
-        return OwnPartner(
-            self._scenario.unattended,
-            lambda skill: self.actor(skill, Purpose.PREPARE),
-            self._scenario.fresh_states,
-            self._random,
-        )
+        stagehand = partial(self.actor, purpose=Purpose.PREPARE)
+        return OwnPartner(plan, stagehand, self._scenario.fresh_states, self._random)
 
     def actor(self, skill: str, purpose: Purpose, prepared: str | None = None) -> Actor:
         """A new episode of the present goal."""

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from devrobo.errors import DevroboError, ErrorCode, UnknownNameError
+from devrobo.life.sensing import sense_state, unfamiliar
 from devrobo.memory.records import Purpose
 from devrobo.planning import Fact, Facts, Problem, Step, pddl_name, read_fact, read_goal, to_text
 from devrobo.planning.pddl.model import Formula
 from devrobo.planning.states import bind
-from devrobo.play import Sensed
-from devrobo.play.episode import SURE
-from devrobo.play.sensing import Readings
-from devrobo.play.vocabulary import Vocabulary
 from devrobo.skills.learner import Learner
 from devrobo.skills.own_domain import DEFAULT_GOAL, Deed, OwnDomain
 
@@ -109,14 +106,7 @@ class OwnWorld:
             yield from ((own.fact(text), state in states) for text, states in own.states.items())
 
     def _sense_state(self) -> str:
-        """Sense until the state is all but certain, or until more sensing would tell nothing."""
-        vocabulary = Vocabulary(self._means.scenario.states, [], self._means.memory.sensing())
-        readings, actor = Readings(vocabulary), self._learner.actor("", Purpose.PERFORM)
-        while readings.likelihood.max() < SURE * readings.likelihood.sum():
-            if (action := readings.most_telling()) is None:
-                break
-            readings.add(Sensed(action, actor.sense(action)))
-        if readings.likelihood.min() == readings.likelihood.max():
-            message = "The scene feels like none of the scenario's states. Put it into one."
-            raise DevroboError(ErrorCode.FAILED, message)
-        return vocabulary.states[readings.likelihood.argmax()]
+        subject = self._means.scenario.name
+        if (state := sense_state(self._learner.actor("", Purpose.PERFORM), subject)) is None:
+            raise unfamiliar(subject)
+        return state

@@ -165,7 +165,9 @@ class Scenario(Staging):
     def _hide_states(cls, keys: Any) -> Any:
         if not (isinstance(keys, dict) and keys.get("unlabelled") is True and keys.get("states")):
             return keys
-        hidden = merged(keys, {"layouts": {"states": keys["states"]}}) | {"states": {}}
+        hidden: dict[str, Any] = merged(keys, {"layouts": {"states": keys["states"]}}) | {
+            "states": {}
+        }
         if isinstance(plan := keys.get("unattended"), dict):
             hidden["unattended"] = plan | {"prepare": {}}
         return hidden

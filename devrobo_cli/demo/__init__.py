@@ -39,24 +39,27 @@ def demo(
     from devrobo.memory.trials import success_rate
     from devrobo_cli.demo.crew import open_crew
     from devrobo_cli.demo.experiment import demonstrated, run_experiment
+    from devrobo_cli.demo.life import run_life
     from devrobo_cli.demo.stacking import run_stacking
     from devrobo_cli.demo.stages import open_stage
 
     cell = Cell(backend, rig, scenario, memory, seed, gui=view)
-    stacks = cell.scenario.interactions and not cell.scenario.skills
-    if not stacks:
-        demonstrated(cell.scenario)  # A bad file is refused before a folder is made.
+    if cell.scenario.name == "life":  # Its goals are drawn for that table alone.
+        name, run = "Planning", run_life
+    elif cell.scenario.interactions and not cell.scenario.skills:
+        name, run = "Stacking", run_stacking
+    else:  # A bad file is refused before a folder is made.
+        name, run = demonstrated(cell.scenario), run_experiment
     cell = cell if memory else replace(cell, memory=new_demo_folder())
     folder = cell.folder
     print(f"The memory is in {folder}", file=sys.stderr)
     alone = workers is None and scheduler is None
     with open_stage(cell, in_process) if alone else open_crew(cell, workers, scheduler) as stage:
-        result = (run_stacking if stacks else run_experiment)(stage, cell, trials)
+        result = run(stage, cell, trials)
     result.trials.save(folder)
     page = _illustrate(cell, result.film)
 
     scored = result.trials
-    name = "Stacking" if stacks else scored.skill
     before, after = success_rate(scored.before), success_rate(scored.after)
     print_result(
         as_json,

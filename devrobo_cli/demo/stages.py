@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from devrobo.cell import Cell
+from devrobo.life.showing import show
 from devrobo.memory.replay import RememberedModel
 from devrobo.memory.writer import MemoryWriter
 from devrobo.planning import Planner
@@ -42,6 +43,7 @@ class Stage:
     place: Callable[[str], object]
     judge: Callable[[str], Verdict]
     achieve: Callable[..., Ending]
+    show: Callable[..., Ending]
     simulation: Simulation | None = None
     learner: Learner | None = None
     spread: Callable[[Iterable[Callable[["Stage"], Any]]], Iterator[Any]] | None = None
@@ -77,8 +79,10 @@ def stage_over(cell: Cell, memory: MemoryWriter) -> Iterator[Stage]:
         learner = Learner(
             arms, cell.scenario, memory, estimator, model, partner, cell.seed, planner=planner
         )
-        judge, reach = simulation.referee.judge, partial(achieve, learner)
-        yield Stage(learner.perform, learner.play, partner.place, judge, reach, simulation, learner)
+        judge, goals = simulation.referee.judge, (partial(achieve, learner), partial(show, learner))
+        yield Stage(
+            learner.perform, learner.play, partner.place, judge, *goals, simulation, learner
+        )
 
 
 @contextmanager
@@ -99,4 +103,4 @@ def _on_nodes(cell: Cell) -> Iterator[Stage]:
     graph = describe(cell, f"{names.DEFAULT_NAMESPACE}_demo_{os.getpid()}")
     with Supervisor(graph) as nodes, attended(graph.namespace, False, check=nodes.check) as client:
         client.status()
-        yield Stage(client.do, client.play, client.place, judge, client.achieve)
+        yield Stage(client.do, client.play, client.place, judge, client.achieve, client.show)
