@@ -5,6 +5,7 @@
   <xacro:include filename="shapes.xacro"/>
 
   <xacro:arg name="width" default="0.165"/>
+  <xacro:arg name="length" default="0.24"/>
   <xacro:arg name="handle_gap" default="0.05"/>
   <xacro:arg name="mass" default="0.5"/>
   <xacro:arg name="runner_friction" default="3"/>
@@ -12,7 +13,7 @@
 
   <xacro:property name="width" value="$(arg width)"/>
   <xacro:property name="gap" value="$(arg handle_gap)"/>
-  <xacro:property name="length" value="0.24"/>
+  <xacro:property name="length" value="$(arg length)"/>
   <xacro:property name="board" value="0.008"/>
   <xacro:property name="outer" value="${width + 4 * board + 0.004}"/>
   <xacro:property name="depth" value="${length + 2 * board + 0.002}"/>
@@ -58,7 +59,7 @@
     <child link="tray"/>
     <origin xyz="0 ${length / 2} 0.02"/>
     <axis xyz="0 -1 0"/>
-    <limit lower="0" upper="0.22" velocity="10" effort="1000"/>
+    <limit lower="0" upper="${round(length - 0.02, 6)}" velocity="10" effort="1000"/>
     <dynamics damping="5" friction="$(arg runner_friction)"/>
   </joint>
 </robot>

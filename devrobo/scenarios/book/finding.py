@@ -18,7 +18,6 @@ SWING_SPEED = 0.16
 ARC_STEP = pi / 16
 NARROWEST = 0.12
 MARGIN = 0.04  # How far from an expected edge the fingertips come down.
-STEP_ASIDE = 0.15  # For hands that may hide the book from the camera.
 
 
 @dataclass(frozen=True)
@@ -90,8 +89,8 @@ def swing(arms: Arms, place: Workplace, book: Squeeze, yaw: float, force: float)
 def _seen(arms: Arms, place: Workplace) -> Squeeze:
     """Around the book that the camera sees, across the edges that face right and left the most."""
     book = _look_for_book(arms, place)
-    if book is None or book.features["hidden"]:
-        aside = {"right": -STEP_ASIDE * LEFT, "left": STEP_ASIDE * LEFT}
+    if place.step_aside and (book is None or book.features["hidden"]):
+        aside = {"right": -place.step_aside * LEFT, "left": place.step_aside * LEFT}
         arms.move({arm: arms.pose(arm).shifted(step) for arm, step in aside.items()})
         book = _look_for_book(arms, place)
     if book is None:
@@ -108,6 +107,7 @@ def _look_for_book(arms: Arms, place: Workplace) -> SeenObject | None:
         for each in arms.look()
         if each.size[0] < length and NARROWEST < each.size[1] < width
         if place.touch_height < each.size[2] < place.clear_height
+        if np.linalg.norm((each.position - place.centre)[:2]) < place.within
     ]
     return choose(books, arms.wanted_object, place.centre) if books else None
 

@@ -88,9 +88,13 @@ def grasp(arms: Arms, place: Workplace, trial: Trial, scoop_angle: float) -> Non
 
 def holds_book(arms: Arms) -> bool:
     """Whether the right hand bears a book's weight, pinched across more than a cover."""
+    return pinches_book(arms) and _weight(arms) > LIGHTEST_BOOK
+
+
+def pinches_book(arms: Arms) -> bool:
+    """Whether the right hand is tilted, and closed to about a book's thickness."""
     gap, skew = _pinch(arms)
-    pinches = abs(skew) < PINCH_SKEW and THINNEST_BOOK < gap < THICKEST_BOOK
-    return is_tilted(arms) and pinches and _weight(arms) > LIGHTEST_BOOK
+    return is_tilted(arms) and abs(skew) < PINCH_SKEW and THINNEST_BOOK < gap < THICKEST_BOOK
 
 
 def carry_book(arms: Arms, place: Workplace) -> None:

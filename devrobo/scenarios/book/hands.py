@@ -3,7 +3,7 @@
 from math import cos, radians, sin
 
 import numpy as np
-from pydantic import PositiveFloat
+from pydantic import NonNegativeFloat, PositiveFloat
 
 from devrobo.arrays import Array
 from devrobo.config import Section
@@ -28,12 +28,16 @@ class Workplace(Section):
         largest_book: Its length and its width.
         touch_height: Where the fingertips meet its edges.
         clear_height: Where they pass over it.
+        step_aside: How far the hands move for a second look. With 0 there is none.
+        within: Nothing further from the centre is taken for the book.
     """
 
     centre: tuple[float, float, float]
     largest_book: tuple[PositiveFloat, PositiveFloat]
     touch_height: PositiveFloat
     clear_height: PositiveFloat
+    step_aside: NonNegativeFloat = 0.15
+    within: PositiveFloat = 1.0
 
 
 def facing(heading: float, pitch: float = UPRIGHT) -> Array:

@@ -1,7 +1,7 @@
 """Brings the arms home from wherever a behaviour ended or was stopped."""
 
 from dataclasses import replace
-from math import asin, radians
+from math import asin, atan2, cos, radians, sin
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from devrobo.scenarios.book.grasping import (
 from devrobo.scenarios.book.hands import (
     BACK_OFF,
     HEADING,
-    LEFT,
     UP,
     Workplace,
     below_clear,
@@ -35,7 +34,13 @@ def park(arms: Arms, place: Workplace) -> None:
     """Put the book down if the right hand bears it, back away from it, and go home."""
     if holds_book(arms):
         carry_book(arms, place)  # Again, since after a restart nothing knows of it.
-        _land(arms, place)
+        land(arms, place)
+    leave_book(arms, place)
+    arms.go_home()
+
+
+def leave_book(arms: Arms, place: Workplace) -> None:
+    """Draw the hands out from under and beside the book, and lift them clear."""
     arms.let_go("right")
     if is_tilted(arms) and below_clear(arms, place, "right") > 0:
         _shed(arms, place)
@@ -45,7 +50,6 @@ def park(arms: Arms, place: Workplace) -> None:
         if error.code is not ErrorCode.UNSAFE_MOTION:
             raise
         _lift(arms, place, -BACK_OFF)  # At the end of its reach, a hand is still far from the book.
-    arms.go_home()
 
 
 def _lift(arms: Arms, place: Workplace, back_off: float) -> None:
@@ -55,7 +59,7 @@ def _lift(arms: Arms, place: Workplace, back_off: float) -> None:
         arms.move(dict(zip(low, step, strict=True)))
 
 
-def _land(arms: Arms, place: Workplace) -> None:
+def land(arms: Arms, place: Workplace) -> None:
     """Lower the book until its far edge rests on the table."""
     thumb = arms.pose("right", "thumb")
     height = thumb.position[2] - place.centre[2] - place.touch_height
@@ -70,9 +74,11 @@ def _shed(arms: Arms, place: Workplace) -> None:
     thumb = replace(arms.pose("right", "thumb"), posture="open")
     rise = place.centre[2] + 0.8 * place.touch_height - thumb.position[2]
     arms.move({"right": thumb.shifted(max(rise, 0) * UP)})
-    pitch, route = asin(-thumb.rotation[2, 2]), []
+    x, y, z = thumb.rotation[:, 2]
+    heading, pitch, route = atan2(y, x), asin(-z), []
+    back = -(THUMB_DEPTH + BACK_OFF) * np.array([cos(heading), sin(heading), 0])
     for share in np.linspace(0, 1, SHED_STEPS + 1)[1:]:
-        out = thumb.shifted(max(rise, share * rise) * UP - share * (THUMB_DEPTH + BACK_OFF) * LEFT)
-        rotation = facing(HEADING["right"], pitch + share * (SHED_PITCH - pitch))
+        out = thumb.shifted(max(rise, share * rise) * UP + share * back)
+        rotation = facing(heading, pitch + share * (SHED_PITCH - pitch))
         route.append(replace(out, rotation=rotation))
     arms.move({"right": route}, 1.5 * CAREFUL_SPEED)

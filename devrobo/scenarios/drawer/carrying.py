@@ -13,7 +13,6 @@ from devrobo.robot.sight import SeenObject
 from devrobo.scenarios.drawer.hand import (
     ARM,
     DOWN_SPEED,
-    FACING_AHEAD,
     UP,
     Workplace,
     downward,
@@ -79,7 +78,7 @@ def put_back(arms: Arms, place: Workplace) -> None:
     """Return the block that the hand holds to the shelf."""
     thumb = arms.pose(ARM, "thumb")
     arms.move({ARM: place.above(replace(thumb, posture="pinch"))})
-    lower(arms, place, np.array(place.shelf), FACING_AHEAD)
+    lower(arms, place, np.array(place.shelf), place.sideways)
     release(arms, place)
 
 

@@ -13,7 +13,6 @@ from devrobo.robot.rotations import from_rpy
 
 ARM = "right"
 UP = np.array([0.0, 0.0, 1.0])
-INWARD = np.array([0.0, 1.0, 0.0])  # The way in which the drawer closes.
 DOWN_SPEED = 0.05
 DROP_SHARE = 0.61  # Of the travel. A hand that far out misses the handle, whether in or out.
 
@@ -23,22 +22,39 @@ class Workplace(Section):
 
     Attributes:
         front: On the table, under the middle of the cabinet's face.
-        shelf: On the table, where the block waits.
+        heading: The direction in which the drawer closes, anticlockwise from +x.
+        shelf: On the table, where the block waits, if there is one.
         travel: How far the drawer comes out.
         floor: The height of the drawer's floor.
         clear_height: Where the fingertips, and a block in them, pass over everything.
     """
 
     front: Vector
-    shelf: Vector
+    heading: float = pi / 2
+    shelf: Vector = (0.63, -0.15, 0)
     travel: PositiveFloat
     floor: PositiveFloat
     clear_height: PositiveFloat
 
     @property
+    def inward(self) -> Array:
+        """The way in which the drawer closes."""
+        return np.asarray(self.facing[:, 0])
+
+    @property
+    def facing(self) -> Array:
+        """A hand that points down, with its fingers towards the cabinet."""
+        return downward(self.heading)
+
+    @property
+    def sideways(self) -> Array:
+        """The same, turned a quarter clockwise."""
+        return downward(self.heading - pi / 2)
+
+    @property
     def drop(self) -> Array:
         """On the table, under the spot of the open drawer where the block belongs."""
-        return np.asarray(self.front - DROP_SHARE * self.travel * INWARD)
+        return np.asarray(self.front - DROP_SHARE * self.travel * self.inward)
 
     def above(self, target: Target) -> Target:
         """The same at the clear height."""
@@ -48,9 +64,6 @@ class Workplace(Section):
 def downward(heading: float) -> Array:
     """A hand that points down, with its fingers at this heading from its thumb."""
     return from_rpy([pi, 0, heading])
-
-
-FACING_CABINET, FACING_AHEAD = downward(pi / 2), downward(0)
 
 
 def tip_radius(arms: Arms) -> float:

@@ -19,9 +19,18 @@ def get_clear(arms: Arms, place: Workplace) -> None:
     if holds_block(arms):
         put_back(arms, place)
     arms.let_go(ARM)
+    if _is_low(arms, place) and NARROWEST_BLOCK < gap(arms) < PINCHING_GAP:
+        release(arms, place)  # A loose grip might drag the block up and drop it.
+    else:
+        rise(arms, place)
+
+
+def rise(arms: Arms, place: Workplace) -> None:
+    """Take a hand that is low straight up to the clear height."""
+    if _is_low(arms, place):
+        arms.move({ARM: place.above(arms.pose(ARM, "thumb"))})
+
+
+def _is_low(arms: Arms, place: Workplace) -> bool:
     thumb = arms.pose(ARM, "thumb")
-    if (clear := place.above(thumb)).position[2] > thumb.position[2] + NEARLY:
-        if NARROWEST_BLOCK < gap(arms) < PINCHING_GAP:
-            release(arms, place)  # A loose grip might drag the block up and drop it.
-        else:
-            arms.move({ARM: clear})
+    return bool(place.above(thumb).position[2] > thumb.position[2] + NEARLY)

@@ -7,8 +7,6 @@ from devrobo.robot.trace import Trace
 from devrobo.scenarios.drawer.hand import (
     ARM,
     DOWN_SPEED,
-    FACING_AHEAD,
-    INWARD,
     UP,
     Workplace,
     tip_radius,
@@ -27,7 +25,7 @@ def poke(arms: Arms, place: Workplace) -> Trace:
 
 def knock(arms: Arms, place: Workplace) -> Trace:
     """Poke the top of the cabinet."""
-    return _record(arms, place, place.front + ROOF_DEPTH * INWARD)
+    return _record(arms, place, place.front + ROOF_DEPTH * place.inward)
 
 
 def depth_of_filling(arms: Arms, place: Workplace) -> float | None:
@@ -41,7 +39,7 @@ def depth_of_filling(arms: Arms, place: Workplace) -> float | None:
 
 def _aim(arms: Arms, place: Workplace, spot: Array) -> Target:
     """Bring the closed hand above a spot on the table. Returns where its poke would end."""
-    probe = Target(spot + (LOWEST + tip_radius(arms)) * UP, FACING_AHEAD, "thumb", "pinch")
+    probe = Target(spot + (LOWEST + tip_radius(arms)) * UP, place.sideways, "thumb", "pinch")
     arms.move({ARM: place.above(probe)})
     return probe
 

@@ -3,7 +3,7 @@
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.arms import Arms
 from devrobo.scenarios.drawer.carrying import lower, pick_up, put_back, release, waiting_block
-from devrobo.scenarios.drawer.hand import FACING_CABINET, Workplace
+from devrobo.scenarios.drawer.hand import Workplace
 from devrobo.scenarios.drawer.parking import get_clear, park
 from devrobo.scenarios.drawer.sensing import depth_of_filling
 from devrobo.scenarios.drawer.sliding import is_pressed_home
@@ -22,7 +22,7 @@ def place_block(arms: Arms, place: Workplace) -> None:
                 f"The block is neither in the drawer nor at {list(place.shelf)}. Lay it there.",
             )
     elif pick_up(arms, place, block):
-        if abs(lower(arms, place, place.drop, FACING_CABINET) - place.floor) < FLOOR_DOUBT:
+        if abs(lower(arms, place, place.drop, place.facing) - place.floor) < FLOOR_DOUBT:
             release(arms, place)
         else:
             put_back(arms, place)
