@@ -150,6 +150,16 @@ def test_the_telling_action_is_found_and_the_skill_learned_however_often_play_is
         assert all(succeeds_from(state, playing) for state in range(4))
 
 
+def test_play_goes_on_while_a_state_is_erratic_and_so_tells_two_that_feel_nearly_alike(tmp_path):
+    def feel(state, random):
+        return bump(max(state, 1), random, 0.5 * (state == 0))
+
+    with playing_in(World(ring(3), [0, 1, 2], feels={"stroke": feel}), tmp_path) as playing:
+        assert playing.play(SKILL)
+        assert Rereader(playing.means.memory).found().sentence().endswith("called for 1 split.")
+        assert all(succeeds_from(state, playing) for state in range(3))
+
+
 def test_a_state_that_comes_later_is_added_and_the_past_is_read_again(tmp_path):
     def feel(state, random):
         return None if state == 3 else bump(state, random)

@@ -18,7 +18,7 @@ FAIR_CHANCE = 9  # Before it may drop out.
 LAST_CHANCE = 30  # For strays to turn into states.
 MOST_EXPLORED = 60
 FOR_EACH_STATE = 6
-FOR_EACH_STRAY = 20  # So about one new trace in as many is expected to fit no state.
+FOR_EACH_STRAY = 30  # So about one new trace in as many is expected to fit no state.
 RECENT = 8
 MOST_SAMPLES = 12  # Of a state.
 GROWTH = 0.5  # With this share of new traces, the samples are chosen afresh.
@@ -52,17 +52,23 @@ class _Sorted:
         return self.tells or unsure or self.count < FAIR_CHANCE
 
     @property
+    def may_split(self) -> bool:
+        """An erratic state may be two, which only more traces can show."""
+        erratic = any(map(self.parts.evidence.is_erratic, self.parts.states))
+        return erratic and self.count < MOST_EXPLORED
+
+    @property
     def is_settled(self) -> bool:
         states, strays = len(self.parts.states), len(self.parts.strays)
         enough = self.count >= max(FOR_EACH_STATE * states, FOR_EACH_STRAY * strays)
-        return (self.tells and enough) or self.count >= MOST_EXPLORED
+        return (self.tells and enough and not self.may_split) or self.count >= MOST_EXPLORED
 
 
 class Discovery:
     """Works from the log alone, so it resumes wherever it was cut off.
 
     Attributes:
-        is_puzzled: Whether, at the last revision, one of the latest traces fitted no state.
+        is_puzzled: Whether more play may change the states, as of the last revision.
     """
 
     def __init__(self, memory: MemoryWriter) -> None:
@@ -100,7 +106,7 @@ class Discovery:
         if not (found := self._read.found()):
             return False
         now = self._sort(found.action, found)
-        self.is_puzzled = any(stray >= now.count - RECENT for stray in now.parts.strays)
+        self.is_puzzled = now.may_split or any(s >= now.count - RECENT for s in now.parts.strays)
         if len(now.parts.states) > 1 and self._outdates(now, found):
             kept = self._keep(now, found)
             return list(kept.samples) != list(found.samples)

@@ -68,8 +68,9 @@ class Evidence:
         return dependence(((before, action), after) for before, action, after in self._moves)
 
     def is_erratic(self, state: Group) -> bool:
-        """Whether some action has had more than one outcome in it."""
-        return any(len({end for _, end in tries}) > 1 for tries in self._from[state].values())
+        """Whether some action has missed its commonest outcome there more than once."""
+        outcomes = (Counter(end for _, end in tries) for tries in self._from[state].values())
+        return any(counts.total() - max(counts.values()) > 1 for counts in outcomes)
 
     def for_cut(self, state: Group, side: Group) -> float:
         """That some action has another outcome on one side of a state than on the other."""
