@@ -129,6 +129,24 @@ def test_a_faint_cue_that_fades_does_not_outweigh_a_plain_one(seed):
     assert read(feel(2, 0)) is None
 
 
+@few
+@given(seed=seeds)
+def test_a_bias_that_flickers_at_the_edge_of_a_dead_band_changes_no_state(seed):
+    random, times = np.random.default_rng(seed), np.arange(240) / 100
+
+    def poke(state, flicker):
+        wrenches = np.zeros((len(times), 6))
+        wrenches[80 * state :][:4, 2] = -25 * bool(state)
+        wrenches[:, 0] = 2.5 * ((random.random(len(times)) < flicker) - flicker)
+        return Trace(times, wrenches)
+
+    read = HapticReader({str(state): [poke(state, 0)] for state in range(3)})
+    for state in range(3):
+        assert read(poke(state, 0.5))[str(state)] == 1
+    traces = [poke(state, flicker) for flicker in (0, 0, 0, 0.5, 0.5, 0.5) for state in range(3)]
+    assert len(partition(list(map(Profile.of, traces)), range(18), []).states) == 3
+
+
 def test_the_telling_action_is_found_and_the_skill_learned_however_often_play_is_cut_off(tmp_path):
     def size(_, random):
         return bump(5, random)

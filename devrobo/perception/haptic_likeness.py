@@ -8,15 +8,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from devrobo.perception.haptic_traces import Floats, check_traces
 from devrobo.robot.trace import Trace
 
 CONTRAST = 0.5  # Traces feel alike if they differ by less than this share of their size.
 RADII = 2.5  # A group that scatters widely reaches this many of its radii.
+NEARLY_AS_NEAR = 1.5
 WINDOWS = 12
 LEVER = 0.2  # Metres. A torque counts as the force that would cause it from so far.
-LEVEL_WEIGHT = 0.4  # How hard a hand presses throughout varies more than what it then feels.
+SMOOTHING = 0.06  # Seconds. A bias at the edge of a dead band flickers from sample to sample.
+STEADY_WEIGHT = 0.4  # What lasts throughout a trace says more of the sensor than of the object.
 DURATION_WEIGHT = 1.5  # A guarded move that lasts 40% longer has met something else.
 FAINTEST = 0.2  # Newtons. Even a silent trace has this size.
 
@@ -27,8 +30,8 @@ class Profile(NamedTuple):
     """A trace in brief.
 
     Attributes:
-        curves: For each channel, its course about its mean and its roughness, in each of the
-            overlapping windows, and last that mean.
+        curves: For each channel, its course about its mean and its roughness above the least, in
+            each of the overlapping windows, and last that mean and that least roughness.
     """
 
     curves: Floats
@@ -38,16 +41,18 @@ class Profile(NamedTuple):
     def of(cls, trace: Trace) -> "Profile":
         """Raises `BadInputError` if the trace is empty or not finite."""
         [wrenches] = check_traces([trace])
-        forces = wrenches * np.resize(_NEWTONS, wrenches.shape[1])
+        duration = max(float(np.ptp(trace.times)), np.finfo(float).eps)
+        width = max(1, round(len(wrenches) * min(SMOOTHING / duration, 1 / WINDOWS)))
+        spans = sliding_window_view(wrenches, width, axis=0)
+        forces = spans.mean(axis=2) * np.resize(_NEWTONS, wrenches.shape[1])
         offsets = np.linspace(0, 1, len(forces)) - np.linspace(0, 1, WINDOWS)[:, None]
         windows = np.exp(-0.5 * (offsets * WINDOWS) ** 2)
         windows /= windows.sum(axis=1, keepdims=True)
         course = windows @ forces
         roughness = np.sqrt(np.maximum(windows @ forces**2 - course**2, 0))
-        level = course.mean(axis=0)
-        changing = np.vstack([course - level, roughness]) / np.sqrt(WINDOWS)
-        duration = max(float(np.ptp(trace.times)), np.finfo(float).eps)
-        return cls(np.vstack([changing, LEVEL_WEIGHT * level]).T, float(np.log(duration)))
+        steady = np.array([course.mean(axis=0), roughness.min(axis=0)])
+        changing = np.vstack([course - steady[0], roughness - steady[1]]) / np.sqrt(WINDOWS)
+        return cls(np.vstack([changing, STEADY_WEIGHT * steady]).T, float(np.log(duration)))
 
 
 class Likeness:
@@ -56,7 +61,7 @@ class Likeness:
     def __init__(self, profiles: Sequence[Profile]) -> None:
         curves = np.array([profile.curves for profile in profiles])
         self._changing = np.ones(curves.shape[1:])
-        self._changing[:, -1] = 0
+        self._changing[:, -2:] = 0
         squares = (curves**2 * self._changing).sum(axis=(1, 2))
         self._usual_size = max(float(np.sqrt(squares.mean())), FAINTEST)
         self.points = np.array([self.point(profile) for profile in profiles])

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from devrobo.errors import BadInputError
-from devrobo.perception.haptic_likeness import RADII, Likeness, Profile
+from devrobo.perception.haptic_likeness import NEARLY_AS_NEAR, RADII, Likeness, Profile
 from devrobo.robot.trace import Trace
 
 if TYPE_CHECKING:
     from devrobo.perception.haptic_classifier import HapticClassifier
-
-NEARLY_AS_NEAR = 1.5
 
 
 class HapticReader:

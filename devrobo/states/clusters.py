@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from devrobo.perception.haptic_likeness import RADII, Likeness, Profile
+from devrobo.perception.haptic_likeness import NEARLY_AS_NEAR, RADII, Likeness, Profile
 from devrobo.perception.haptic_traces import Floats
 
 # Between two groups' centres, in the sum of their deviations. Halves of an even spread have 1.73.
@@ -59,12 +59,14 @@ def clusters(profiles: Sequence[Profile]) -> list[Group]:
 
 def _rehomed(points: Floats, groups: list[Group]) -> list[Group]:
     """The fringe of a wide group may lie nearest to a tight one, and yet far outside that."""
-    homes, radii = np.empty(len(points), dtype=int), np.empty((len(groups), len(points)))
+    homes, distances = np.empty(len(points), dtype=int), np.empty((len(groups), len(points)))
+    radii, every = np.empty((len(groups), 1)), range(len(points))
     for index, members in enumerate(map(sorted, groups)):
-        distances = np.linalg.norm(points - np.median(points[members], axis=0), axis=1)
-        homes[members], radii[index] = index, distances / (np.median(distances[members]) + 1e-9)
-    own, best = radii[homes, range(len(points))], radii.min(axis=0)
-    homes = np.where((best < 2 * RADII) & (own > RADII), radii.argmin(axis=0), homes)
+        distances[index] = np.linalg.norm(points - np.median(points[members], axis=0), axis=1)
+        homes[members], radii[index] = index, np.median(distances[index, members]) + 1e-9
+    in_reach = distances <= NEARLY_AS_NEAR * distances[homes, every]
+    remoteness = np.where(in_reach, distances / radii, np.inf)
+    homes = np.where(remoteness[homes, every] > RADII, remoteness.argmin(axis=0), homes)
     return sorted((frozenset(np.flatnonzero(homes == h).tolist()) for h in set(homes)), key=min)
 
 

@@ -68,9 +68,9 @@ class Evidence:
         return dependence(((before, action), after) for before, action, after in self._moves)
 
     def is_erratic(self, state: Group) -> bool:
-        """Whether some action has missed its commonest outcome there more than once."""
+        """Whether actions have missed their commonest outcomes there more than once."""
         outcomes = (Counter(end for _, end in tries) for tries in self._from[state].values())
-        return any(counts.total() - max(counts.values()) > 1 for counts in outcomes)
+        return sum(counts.total() - max(counts.values()) for counts in outcomes) > 1
 
     def for_cut(self, state: Group, side: Group) -> float:
         """That some action has another outcome on one side of a state than on the other."""
