@@ -17,8 +17,10 @@ from devrobo.memory.records import Purpose
 from devrobo.memory.writer import MemoryWriter
 from devrobo.perception.haptic_likeness import Profile
 from devrobo.perception.haptic_reader import HapticReader
+from devrobo.report.summary import summarise
 from devrobo.robot.trace import Trace
 from devrobo.skills.pursuit import SpentError
+from devrobo.skills.scenario import Scenario
 from devrobo.states.discovery import name_states
 from devrobo.states.evidence import Step
 from devrobo.states.partition import partition
@@ -229,10 +231,19 @@ def test_if_all_feels_alike_play_ends_and_says_so(tmp_path):
     assert world.spent == 120
 
 
+@pytest.mark.parametrize("name", ["book", "drawer"])
+def test_an_unlabelled_scenario_has_the_same_starts_and_tells_the_robot_of_none(name):
+    told, untold = Scenario.load(name), Scenario.load(f"{name}_unlabelled")
+    catalogue = untold.catalogue("lwr4", ["left", "right"], "mujoco")
+    assert (catalogue.states, catalogue.never_fresh) == ([], [])
+    assert untold.fresh_starts == told.fresh_starts
+
+
 @pytest.mark.long
 def test_the_tutorials_skill_is_learned_with_no_states_given(tmp_path):
     with parcel_robot(tmp_path, {"unlabelled": True}) as robot:
         assert "Nothing is left to learn" in robot.learner.play(DOCK, 200).message
         assert list(robot.memory.sensing()) == ["tap"]
+        assert "states by itself" in summarise(robot.memory).text()
         assert robot.succeeds_from("too_near")
         assert robot.succeeds_from("in_lane")

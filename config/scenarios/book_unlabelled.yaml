@@ -1,0 +1,6 @@
+# The book experiment, with a robot that is told neither the states nor how many there are.
+name: book_unlabelled
+like: book
+unlabelled: true
+budget: 200
+rigs: {iiwa14: {budget: 200}}
