@@ -200,11 +200,12 @@ def test_the_demo_learns_and_is_scored_on_workers(tmp_path):
 
 
 @long
-def test_objects_are_played_with_on_workers_within_the_budget(tmp_path):
+def test_objects_are_played_with_on_workers_within_the_budget(tmp_path, capsys):
     cell = Cell(scenario_name="tower", memory=tmp_path)
     with open_crew(cell, 1) as stage:
         assert stage.play("objects", 5).robot_actions == 5
     actions = contents(tmp_path)[0]
+    assert "in turn" not in capsys.readouterr().err
     assert len(actions) == 5 and len({action.episode for action in actions}) > 1
     assert all(action.kind is Kind.INTERACT and action.reading for action in actions)
 
@@ -254,4 +255,4 @@ def test_what_cannot_be_spread_is_played_in_turn_and_said(changes, options, tmp_
     with open_crew(parcel_cell(tmp_path, changes), 2) as stage:
         assert stage.play(SKILL, 2, **options).robot_actions == 2
         assert not local_workers()
-    assert "one robot does it all" in capsys.readouterr().err
+    assert "one robot does it in turn" in capsys.readouterr().err

@@ -19,7 +19,8 @@ Excerpt = dict[Path, bytes]
 def excerpt(memory: MemoryReader) -> Excerpt:
     """A memory as it is now, with only the traces and checkpoints that a robot needs to act."""
     # States that the robot has found for itself rest on all that it has felt in learning.
-    felt = f"= '{Purpose.SAMPLE}'" if memory.catalogue().is_labelled else f"!= '{Purpose.PERFORM}'"
+    labelled = all(memory.about(part).catalogue().is_labelled for part in memory.catalogue().parts)
+    felt = f"= '{Purpose.SAMPLE}'" if labelled else f"!= '{Purpose.PERFORM}'"
     traces = (
         f"WHERE role = 'haptic' AND action IN (SELECT id FROM log.actions WHERE purpose {felt})"
     )

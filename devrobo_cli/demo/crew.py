@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -17,10 +17,10 @@ from devrobo.memory.replica import Excerpt, excerpt
 from devrobo.memory.writer import MemoryWriter
 from devrobo.play import Began
 from devrobo.sim.referee import Verdict
-from devrobo.skills.ending import Ending
+from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.playing import Playing
 from devrobo.skills.pursuit import Pursuit, SpentError
-from devrobo.skills.spread import Episode, Spread, Wanted, always, at_once, in_turn
+from devrobo.skills.spread import Episode, Wanted, always, at_once
 from devrobo.workers import Workers, open_workers
 from devrobo.workers.files import digests, portable
 from devrobo_cli.demo.errand import Done, Errand, play_episode
@@ -45,7 +45,7 @@ def open_crew(
         stage_over(cell, memory) as own,
     ):
         if any(predicate.reward for predicate in cell.scenario.predicates.values()):
-            _say("A person gives rewards in this scenario, so one robot does it all in turn.")
+            _say("A person gives rewards in this scenario, so one robot does it in turn.")
             yield own
         else:
             crew = Crew(cell, memory, own, workers)
@@ -66,18 +66,24 @@ class Crew:
         # A memory that is played on meets new objects, even with the same seed.
         self._entropy, self._numbers = (cell.seed, memory.next_episode()), count()
         self._placements, self._robot_time = 0, 0.0
+        self._is_recording = False
 
-    def play(self, skill: str, *arguments: Any, **options: Any) -> Ending:
+    def play(
+        self, skill: str, max_actions: int = 0, listener: Listener | None = None, **options: Any
+    ) -> Ending:
         """As `Learner.play`."""
+        say_once = cache(_say)
+
+        def hear(action: str, spent: int) -> None:
+            if not self._is_recording:
+                say_once("This kind of play cannot be spread, so one robot does it in turn.")
+            if listener:
+                listener(action, spent)
+
         # A number of rollouts is for this skill alone, and not for those that it uses.
         is_simple = skill in self._skills and not self._skills[skill].uses
-        spread: Spread = partial(self._spread, skill, options.get("rollouts", 0) * is_simple)
-        if options.get("unattended"):
-            _say("Unattended play goes on from the scene as it was left, so one robot does it all.")
-            spread = in_turn
-        elif (options.get("method") or self._memory.method(skill)) == "projective":
-            _say("Projective simulation learns as it goes, so one robot plays all its rollouts.")
-        return self._own.play(skill, *arguments, **options, spread=spread)
+        spread = partial(self._spread, skill, options.get("rollouts", 0) * is_simple)
+        return self._own.play(skill, max_actions, hear, **options, spread=spread)
 
     def each(self, works: Iterable[Callable[[Stage], T]]) -> Iterator[T]:
         """Run trials, which teach nothing and so may all be under way at once."""
@@ -108,7 +114,8 @@ class Crew:
         def errands() -> Iterator[Errand[tuple[Ending, list[T]]]]:
             for episode in episodes:
                 pursuit.check()
-                playing.means.model.observe(Began())  # It catches up, and saves checkpoints.
+                if playing.means.memory.sensing():  # The model catches up, and saves checkpoints.
+                    playing.means.model.observe(Began())
                 work = partial(
                     play_episode,
                     skill=skill,
@@ -148,7 +155,9 @@ class Crew:
                 raise SpentError
             action.copy_to(self._memory, first_episode)
             if pursuit and action.kind is not Kind.SKILL:
+                self._is_recording = True
                 pursuit.begin(action.name)
+                self._is_recording = False
 
 
 def _say(message: str) -> None:
