@@ -13,11 +13,10 @@ from devrobo.errors import BadInputError, DevroboError, ErrorCode, UnknownNameEr
 from devrobo.life.following import RememberedAbilities
 from devrobo.life.keys import SURPRISE
 from devrobo.life.living import Life, has_surprise
-from devrobo.life.world import LifeWorld
 from devrobo.memory.records import Purpose
 from devrobo.memory.replay import lessons
 from devrobo.memory.writer import MemoryWriter
-from devrobo.planning import Planner, Solver, pddl_name
+from devrobo.planning import Planner, Solver
 from devrobo.play import Method, Player, ProjectivePlayer
 from devrobo.robot.arms import Arms
 from devrobo.robot.interlock import Interlock, require_share
@@ -25,6 +24,7 @@ from devrobo.skills.actor import Actor, Means
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.estimation import Estimator, SceneModel
 from devrobo.skills.outside import ALONE, Outside
+from devrobo.skills.performing import Performance
 from devrobo.skills.playing import Partner, Playing
 from devrobo.skills.pursuit import Pursuit, SpentError, Timeout, limit
 from devrobo.skills.scenario import Scenario
@@ -136,20 +136,15 @@ class Learner:
         """Perform a skill or run a behaviour. The arguments are those of `ExecuteSkill`."""
 
         def goal() -> str:
-            steps, seconds = self._steps(skill), limit("timeout", timeout)
-            self.take_arms(not steps or any(map(self._scenario.makes_contact, steps)), speed or 1)
+            performance = Performance(skill, self.means, self.actor)
+            seconds = limit("timeout", timeout)
+            self.take_arms(performance.makes_contact, speed or 1)
             self._arms.wanted_object = object
             with self._arms.watched_by(Timeout(self._arms.guard.reading.time + seconds, seconds)):
                 self.means.park()
                 if object:
                     self._arms.find()
-                if not steps:
-                    world = LifeWorld(self.actor("", Purpose.PERFORM), max(1, max_attempts))
-                    world.pursue(pddl_name(skill)).run()
-                    return f"{skill} succeeded."
-                if skill in self._scenario.skills:
-                    return self._perform(skill, max(1, max_attempts))
-                return self._run(skill, steps)
+                return performance.give(max(1, max_attempts))
 
         return self.pursue(goal, listener)
 
@@ -186,42 +181,6 @@ class Learner:
         """Retire what was learned of any motion that has been taught again."""
         was = self._memory.catalogue()
         self._memory.describe(self._scenario.catalogue(was.rig, was.arms, was.backend))
-
-    def _steps(self, name: str) -> list[str]:
-        """None for a skill that plans carry out: one of several subjects, or one that was found."""
-        known = {each: [each] for each in self._scenario.names} | self._memory.compositions()
-        if len(self._memory.catalogue().subjects_of(name)) > 1:
-            return []
-        if name not in known:
-            known |= {found: [] for found in self.means.abilities().subgoals}
-        if name not in known:
-            raise UnknownNameError("skill or behaviour", name, known)
-        return known[name]
-
-    def _run(self, name: str, steps: list[str]) -> str:
-        actor = self.actor("", Purpose.PERFORM)
-        for step in steps:
-            (actor.sense if step in self._scenario.sensing else actor.run)(step)
-            if actor.complaint:
-                raise DevroboError(ErrorCode.FAILED, f"{step} failed. {actor.complaint}")
-        return f"{name} has run."
-
-    def _perform(self, skill: str, attempts: int) -> str:
-        for _ in range(attempts):
-            actor = self.actor(skill, Purpose.PERFORM)
-            actor.keeps = True
-            if self._perform_as(actor):
-                return f"{skill} succeeded."
-        why = f" {actor.complaint}" if actor.complaint else ""
-        if self.means.of(skill).memory.is_trained(skill):
-            self._memory.keep(SURPRISE, skill)
-            often = f" {attempts} times" * (attempts > 1)
-            message = f"{skill} was attempted{often} and failed.{why} Try again, or play with it."
-            raise DevroboError(ErrorCode.FAILED, message)
-        raise DevroboError(
-            ErrorCode.UNTRAINED,
-            f"{skill} failed, and is not trained yet.{why} Run `devrobo play {skill}` first.",
-        )
 
     def _perform_as(self, actor: Actor) -> bool:
         if self.means.of(actor.skill).memory.is_trained(actor.skill):

@@ -55,11 +55,10 @@ def demonstrated(scenario: Scenario) -> str:
 
 def run_experiment(stage: Stage, cell: Cell, count: int) -> Result:
     """Run it on the scenario's first skill."""
-    scenario, random = cell.scenario, np.random.default_rng(cell.seed)
-    skill = demonstrated(scenario)
+    skill, random = demonstrated(cell.scenario), np.random.default_rng(cell.seed)
 
     def trials(title: str) -> tuple[list[Trial], Film]:
-        return _try(stage, skill, _deal(scenario.fresh_starts, count, random), title)
+        return try_skill(stage, cell, skill, count, random, title)
 
     return around_play(stage, cell, skill, skill, trials)
 
@@ -105,8 +104,11 @@ def _trial(stage: Stage, skill: str, state: str) -> tuple[Trial, ErrorCode, Film
     return trial, ending.code, verdict.film
 
 
-def _try(stage: Stage, skill: str, states: list[str], title: str) -> tuple[list[Trial], Film]:
-    trials, films = [], {}
+def try_skill(
+    stage: Stage, cell: Cell, skill: str, count: int, random: np.random.Generator, title: str
+) -> tuple[list[Trial], Film]:
+    """Fresh starts, and the film of a telling one."""
+    trials, films, states = [], {}, _deal(cell.scenario.fresh_starts, count, random)
     with progress(title, len(states)) as show:
         scored = stage.each(partial(_trial, skill=skill, state=state) for state in states)
         for count, (trial, code, film) in enumerate(scored, start=1):

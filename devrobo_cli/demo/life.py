@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from devrobo.sim.dealing import lay_for
-from devrobo.sim.life_goals import LifeGoal, draw_goals
 
 from devrobo.cell import Cell
 from devrobo.errors import ErrorCode, error_for
 from devrobo.life.living import EVERYTHING
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial
+from devrobo.sim.dealing import lay_for
 from devrobo.sim.film import Film
+from devrobo.sim.life_goals import LifeGoal, draw_goals
 from devrobo_cli.demo.experiment import FAILURES, Result, around_play
 from devrobo_cli.demo.stacking import NOTHING
 from devrobo_cli.demo.stages import Stage
