@@ -19,8 +19,11 @@ from devrobo_nodes.conversions import JointGatherer, to_seconds, trajectory_to_m
 from devrobo_nodes.node import DevroboNode
 from devrobo_nodes.process import Shutdown
 from devrobo_nodes.streams import Stream, newest
+from devrobo_nodes.wrist_watch import WristWatch
 
 POLL_SECONDS = 0.02
+ALERT_POLL_SECONDS = 0.005  # Once a motion has gone a whole poll without progress.
+PRESS_PERIODS = 3.5  # The lapse while a force builds up, which it does by 4 N a period at 0.1 m/s.
 PUBLISHERS = 6  # Of joint states. Keeping only the newest message could miss one of them for ever.
 SILENCE_SECONDS = 3.0  # Ends an unguarded motion even if robot time has stopped reaching us.
 STOP_SECONDS = 5.0
@@ -46,6 +49,9 @@ class Watchdog(DevroboNode):
             self, JointState, names.driver_topic(rig.joint_states, backend), PUBLISHERS
         )
         self._beat_stream = Stream(self, Heartbeat, names.EXECUTOR_HEARTBEAT)
+        # In simulation nothing can break, and each listener slows the steps.
+        wrenches = [arm.wrench for arm in rig.arms.values() if backend == "real"]
+        self._wrists, self._is_stalled = WristWatch(self, rig, wrenches), False
 
         # The hands are left alone: they keep their grip.
         self._commands = {
@@ -62,7 +68,7 @@ class Watchdog(DevroboNode):
     def run(self) -> None:
         """Watch and serve until told to end."""
         while not self.shutdown.requested:
-            self.spinner.spin_once(POLL_SECONDS)
+            self.spinner.spin_once(ALERT_POLL_SECONDS if self._is_stalled else POLL_SECONDS)
             self._watch()
         if self._beat.moving:  # The graph may be ending because the executor has just died.
             self._hold_arms("The watchdog is shutting down, and held the arms.", FAREWELL_SECONDS)
@@ -71,17 +77,24 @@ class Watchdog(DevroboNode):
         for message in islice(iter(self._joint_stream.take, None), PUBLISHERS):
             self._joints.take(message)
         robot_time = float(self._joints.times.max())
+        self._is_stalled = self._beat.moving
         if beat := self._beat_stream.take():
             if beat != self._beat:
-                self._progressed = max(robot_time, to_seconds(beat.seen))
+                self._progressed, self._is_stalled = max(robot_time, to_seconds(beat.seen)), False
             self._beat, self._beat_heard = beat, time.monotonic()
+        self._wrists.sample(is_guarded=not self._is_stalled)
         return Reading(robot_time, self._joints.positions.copy(), np.empty(0))
 
     def _watch(self) -> None:
         reading = self._sample()
         if not self._beat.moving:
             return
-        if not self._is_guarded(reading) or time.monotonic() - self._beat_heard > SILENCE_SECONDS:
+        is_late = reading.time - self._progressed > PRESS_PERIODS * self._rig.period
+        if (
+            not self._is_guarded(reading)
+            or (is_late and self._wrists.is_building_up())
+            or time.monotonic() - self._beat_heard > SILENCE_SECONDS
+        ):
             reason = "The executor's heartbeat lapsed in mid-motion, so the watchdog held the arms."
             self._beat = Heartbeat()
             self._hold_arms(reason)
