@@ -21,6 +21,14 @@
         <transport_id>devrobo_loopback</transport_id>
       </userTransports>
       <builtin>
+        <!-- A newcomer often misses the one greeting that it gets, and must then wait for the next
+             announcement. At the default of 3 s, that would be most of `devrobo stop`. -->
+        <discovery_config>
+          <leaseAnnouncement>
+            <sec>0</sec>
+            <nanosec>250000000</nanosec>
+          </leaseAnnouncement>
+        </discovery_config>
         <!-- With a unicast locator given, none for multicast is added. -->
         <metatrafficUnicastLocatorList>
           <locator/>
