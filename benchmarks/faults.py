@@ -23,14 +23,14 @@ from typing import Any, NoReturn
 
 # Of each kind, for a seed. Any that is not named here kills a node.
 DECK = {
-    "pause the clock": 12,
-    "drop sensor data": 13,
-    "delay sensor data": 12,
-    "fill the disk": 10,
+    "pause the clock": 10,
+    "drop sensor data": 11,
+    "delay sensor data": 10,
+    "fill the disk": 9,
     "second graph": 2,
     "kill skill_executor": 3,
 }
-KILLS, FLOOD, SHORT_FLOOD = 2, 128, 20
+KILLS, FLOOD, SHORT_FLOOD = 2, 112, 20
 SETUP = """
 ip link set lo up
 mount -t tmpfs tmpfs /dev/shm

@@ -41,11 +41,17 @@ NODES = [
     "simulator",
 ]
 DEVROBO = [sys.executable, "-m", "devrobo_cli"]
+UNSHARE = ["unshare", "--map-root-user", "--mount", "--net"]
 _numbers = itertools.count()
 
 
 def new_namespace():
     return f"/test_{os.getpid()}_{next(_numbers)}"
+
+
+def require_namespaces():
+    if not shutil.which("ip") or subprocess.run([*UNSHARE, "true"]).returncode:
+        pytest.skip("needs `ip`, and the right to make user namespaces")
 
 
 def devrobo(*arguments, timeout=240, **environment):

@@ -11,7 +11,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from graphs import DEVROBO, NODES, devrobo, new_namespace, processes_in, running, wait_until
+from graphs import (
+    DEVROBO,
+    NODES,
+    devrobo,
+    new_namespace,
+    processes_in,
+    require_namespaces,
+    running,
+    wait_until,
+)
 from parcels import scenario_file
 from rclpy.action import ActionClient
 
@@ -213,3 +222,12 @@ def test_a_teardown_that_hangs_with_the_gil_still_ends_with_its_status():
         "import ctypes, devrobo_nodes.teardown as t; t.exit_soon(7); ctypes.PyDLL(None).pause()"
     )
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 7
+
+
+def test_the_campaign_finds_no_violation_in_one_fault_of_each_kind(tmp_path):
+    require_namespaces()
+    campaign, results = Path(__file__).parents[1] / "benchmarks/faults.py", tmp_path / "results"
+    subprocess.run([sys.executable, campaign, results, "0", "--short"], timeout=600)
+    result = json.loads(results.read_text())
+    assert result["violations"] == []
+    assert {f"kill {node}" for node in NODES} < set(result["faults"])

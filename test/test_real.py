@@ -1,7 +1,9 @@
 """The `real` backend, attached to a simulator that stands in for a cell's drivers."""
 
+import itertools
 import os
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -9,7 +11,7 @@ import numpy as np
 import pytest
 from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import WrenchStamped
-from graphs import attached, devrobo, devrobo_json, running, wait_until
+from graphs import Witness, attached, devrobo, devrobo_json, new_namespace, running, wait_until
 from parcels import SKILL, scenario_file
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
@@ -18,9 +20,13 @@ from trajectory_msgs.msg import JointTrajectory
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.robot.kinematics import Kinematics
+from devrobo.robot.latch import Latch
+from devrobo_msgs.msg import Heartbeat
 from devrobo_msgs.srv import PlaceObject, Push
 from devrobo_nodes.client import Client
 from devrobo_nodes.conversions import JointGatherer, to_seconds
+from devrobo_nodes.specs import Graph, own_node
+from devrobo_nodes.supervisor import Supervisor
 
 MORE = {
     "rest": {"function": "devrobo.skills.parking:rise_and_go_home", "contact": False},
@@ -176,6 +182,17 @@ def test_killing_the_executor_in_mid_press_leaves_the_arm_near_and_within_its_fo
     assert abs(forces[-1].z) < 25
 
 
+def test_an_executor_that_is_restarted_is_disarmed_and_knows_of_the_stop(real):
+    real.nodes.processes["skill_executor"].kill()
+    real.client.stop()
+    real.nodes.processes["skill_executor"].wait()
+    real.nodes.check()
+    assert real.client.do("rest").code is ErrorCode.FAULTED
+    status = real.client.status()
+    assert (status.speed, status.compliant) == (0, False)
+    assert real.witness.arms_rest()
+
+
 def test_the_watchdog_holds_arms_whose_drivers_publish_apart_though_a_hand_is_silent(rig, tmp_path):
     with running(Cell(memory=tmp_path), only=["watchdog"]) as graph:
         node, held = graph.witness.node, {}
@@ -195,3 +212,34 @@ def test_the_watchdog_holds_arms_whose_drivers_publish_apart_though_a_hand_is_si
         graph.witness.spin_until(lambda: len(held) == 2)
 
     assert all(list(held[name].points[0].positions) == arm.home for name, arm in rig.arms.items())
+
+
+def test_the_watchdog_latches_a_stop_before_its_lapse_if_a_force_builds_up(rig, tmp_path):
+    watchdog = own_node("watchdog", {"backend": "real", "memory": str(tmp_path)})
+    graph = Graph(new_namespace(), tmp_path, [watchdog], [], {})
+    with Supervisor(graph), Witness(graph.namespace) as witness:
+        node, arm, stalled = witness.node, rig.arms["right"], Heartbeat(moving=True)
+        joints, wrench = JointState(name=rig.joints, position=rig.home), WrenchStamped()
+        topics = {rig.joint_states: joints, arm.wrench: wrench, "executor_heartbeat": stalled}
+        publishers = {node.create_publisher(type(m), t, 1): m for t, m in topics.items()}
+
+        def publish():
+            for publisher, message in publishers.items():
+                publisher.publish(message)
+
+        def press():
+            joints.header.stamp.nanosec = stalled.seen.nanosec + 50_000_000
+            wrench.wrench.force.z += 10
+
+        def progress():
+            stalled.seen.nanosec = joints.header.stamp.nanosec = stalled.seen.nanosec + 1
+
+        node.create_timer(0.01, publish)
+        for step in itertools.cycle([progress, press]):  # Until the watchdog has seen both in turn.
+            step()
+            end = time.monotonic() + 0.2
+            witness.spin_until(lambda: time.monotonic() > end)  # noqa: B023
+            if reason := Latch(tmp_path).reason:
+                break
+            assert wrench.wrench.force.z < 1500
+    assert "heartbeat lapsed" in reason

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from graphs import UNSHARE, require_namespaces
 from hypothesis import given
 from hypothesis import strategies as st
 from test_memory import CATALOGUE
@@ -93,11 +94,9 @@ def test_a_newer_memory_is_refused_with_no_byte_changed_and_no_file_made(tmp_pat
 
 def apart(script, setup):
     """What a script prints as JSON, with a network and mounts of its own."""
-    unshare = ["unshare", "--map-root-user", "--mount", "--net"]
-    if not shutil.which("ip") or subprocess.run([*unshare, "true"]).returncode:
-        pytest.skip("needs `ip`, and the right to make user namespaces")
+    require_namespaces()
     finished = subprocess.run(
-        [*unshare, "sh", "-ec", f'{setup}; exec "$@"', "sh", sys.executable, "-c", script],
+        [*UNSHARE, "sh", "-ec", f'{setup}; exec "$@"', "sh", sys.executable, "-c", script],
         capture_output=True,
         text=True,
         timeout=120,

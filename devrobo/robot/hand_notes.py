@@ -39,15 +39,16 @@ class HandNotes:
     def recall(self) -> None:
         """Believe the notes on each hand whose fingers bear them out. Any other holds nothing."""
         rig, guard = self._rig, self._guard
-        setpoints = guard.look().positions.copy()
+        reading = guard.look()
+        if reading.time < self._notes.get("time", 0):  # They are of a simulation that has ended.
+            self._notes = {}
+        setpoints = reading.positions.copy()
         for name, arm in rig.arms.items():
             span, held = rig.span(arm.hand), None
-            note = self._notes.get(name, {})
-            if note.get("joints") == arm.hand.joints:
+            note = self._notes.get("hands", {}).get(name)
+            if note and note["joints"] == arm.hand.joints:
                 slack = TOLERANCE_SHARE * (rig.upper - rig.lower)[span]
-                if (grip := _grip(note, setpoints[span], slack)) is not None:
-                    setpoints[span] = grip
-                    held = note["held"] and Held(*map(np.array, note["held"]))
+                setpoints[span], held = _believed(note, reading.positions[span], slack)
             guard.clearance.hold(name, held)
         if guard.clearance.held:  # The wrists cannot be tared until it is put down.
             guard.bias = np.array(self._notes["bias"])
@@ -55,10 +56,10 @@ class HandNotes:
 
     def _write(self, heading_for: Array) -> None:
         guard = self._guard
-        self._notes = {"bias": guard.bias.tolist()}
+        self._notes = {"time": guard.reading.time, "bias": guard.bias.tolist(), "hands": {}}
         for name, arm in self._rig.arms.items():
             span, held = self._rig.span(arm.hand), guard.clearance.held.get(name)
-            self._notes[name] = {
+            self._notes["hands"][name] = {
                 "joints": arm.hand.joints,
                 "measured": guard.reading.positions[span].tolist(),
                 "told": guard.setpoints[span].tolist(),
@@ -74,10 +75,13 @@ class HandNotes:
                 os.close(file)
 
 
-def _grip(note: dict[str, Any], fingers: Array, slack: Array) -> Array | None:
-    """A hand's setpoints now. Nothing stops the fingers when their process dies, so they go on."""
+def _believed(note: dict[str, Any], fingers: Array, slack: Array) -> tuple[Array, Held | None]:
+    """A hand's setpoints now, and what it holds. Fingers go on when their process dies."""
     measured, goal = np.array(note["measured"]), np.array(note["heading_for"])
+    held = note["held"] and Held(*map(np.array, note["held"]))
     if (abs(fingers - measured) <= slack).all():
-        return np.array(note["told"])
+        return np.array(note["told"]), held
     low, high = np.minimum(measured, goal) - slack, np.maximum(measured, goal) + slack
-    return goal if ((low <= fingers) & (fingers <= high)).all() else None
+    if ((low <= fingers) & (fingers <= high)).all():
+        return goal, held if (abs(fingers - goal) > slack).any() else None
+    return fingers, None
