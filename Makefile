@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 GAZEBO := .gazebo
+BENCH := .venv/bench
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
 # What an editable install compiles or copies. The folders are here so that a deletion counts.
@@ -10,7 +11,7 @@ INSTALLED := setup.py package.xml $(wildcard \
 	packaging/*.cmake packaging/*.py packaging/requirements.txt resource/libexec/* launch/*.py \
 	devrobo_msgs/* devrobo_msgs/*/*)
 
-.PHONY: install install-gazebo demo lint test test-long gazebo
+.PHONY: bench install install-gazebo demo lint test test-long gazebo
 
 install: $(VENV)/.installed
 
@@ -30,6 +31,12 @@ test: lint
 test-long: install $(VENV)/.dev-tools
 	$(PIP) install torch==2.13.0
 	$(BIN)/pytest -m "long and not gazebo"
+
+# ONLY names some benchmarks, and DATA the folder of public data. The peers get an environment of
+# their own, since they may ask for other versions of NumPy and scikit-learn.
+bench:
+	@$(MAKE) --no-print-directory VENV=$(BENCH) install $(BENCH)/.dev-tools
+	$(BENCH)/bin/python benchmarks/run.py --install --data "$(DATA)" $(ONLY)
 
 gazebo: install-gazebo
 	$(GAZEBO)/bin/pytest -m gazebo

@@ -1,5 +1,6 @@
 """The entry point: gathers the commands and turns errors into exit statuses."""
 
+import gc
 import os
 import signal
 import sys
@@ -97,6 +98,7 @@ def main() -> None:
     """Exit with 0 for success, 1 when the task failed and 2 for bad input."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # The arrays are small: more threads only spin.
     os.environ.setdefault("DEVROBO_OWNS_DDS", "1")  # No one else's nodes are in this process.
+    gc.set_threshold(50_000)  # Importing makes many objects and little garbage.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for number in ENDING_SIGNALS:
         under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
@@ -109,6 +111,8 @@ def main() -> None:
             from devrobo_nodes.teardown import exit_soon
 
             exit_soon(int(leaving.code or 0))
+        else:
+            gc.freeze()  # Nothing is left to close, so spare the collections at exit.
         raise
 
 
