@@ -210,6 +210,18 @@ def test_objects_are_played_with_on_workers_within_the_budget(tmp_path, capsys):
     assert all(action.kind is Kind.INTERACT and action.reading for action in actions)
 
 
+@long
+def test_states_that_one_robot_has_found_serve_the_workers(tmp_path, capsys):
+    cell = parcel_cell(tmp_path, {"unlabelled": True})
+    with open_crew(cell, 1) as stage:
+        assert stage.play(SKILL, rollouts=2).success
+        assert local_workers()
+    assert "one robot does it in turn" in capsys.readouterr().err
+    actions = contents(cell.folder)[0]
+    first = next(action for action in actions if action.episode == actions[-1].episode)
+    assert first.kind is Kind.SENSE and first.reading
+
+
 def test_a_replica_has_the_samples_and_hands_back_what_is_new(tmp_path):
     (copy := tmp_path / "copy").mkdir()
     with parcel_robot(tmp_path) as robot:
