@@ -53,7 +53,9 @@ class Drives:
         implicit = timestep * (self.damping + self.stiffness * timestep / 2)
         shares = (self.coupling != 0) @ np.where(rig.is_arm_joint, ARM_SHARE, HAND_SHARE)
         for joint, inertia in zip(driven, shares * implicit, strict=True):
-            _replace(joint, "limit", "velocity", UNLIMITED)
+            # If its contact lapses for one step, a jaw with no limit lunges through a thin wall.
+            if joint.get("type") != "prismatic":
+                _replace(joint, "limit", "velocity", UNLIMITED)
             _add_inertia(robot, joint, inertia)
         self.urdf = ElementTree.tostring(robot, encoding="unicode")
 

@@ -8,6 +8,9 @@ import numpy as np
 from devrobo.robot.calibration import Offset
 from devrobo.robot.rotations import rotation_matrix, to_rpy
 from devrobo.sim.items import Item
+from devrobo.sim.mujoco_model import ROLLING_FRICTION
+
+GRAVITY = 9.81
 
 
 def spawnable_urdf(item: Item) -> str:
@@ -27,6 +30,19 @@ def spawnable_urdf(item: Item) -> str:
         SubElement(bolt, "parent", link="world")
         SubElement(bolt, "child", link=root)
     return ElementTree.tostring(robot, encoding="unicode")
+
+
+def rolling_resistance(item: Item) -> dict[str, float] | None:
+    """The torque that resists a rigid, round object, and its least inertia. None for any other."""
+    robot = ElementTree.fromstring(item.description.urdf)
+    shapes = {shape.tag for shape in robot.findall("link/collision/geometry/*")}
+    if item.fixed or len(item.description.links) > 1 or not shapes & {"sphere", "cylinder"}:
+        return None
+    [mass], [tensor] = robot.findall("link/inertial/mass"), robot.findall("link/inertial/inertia")
+    return {
+        "torque": ROLLING_FRICTION * GRAVITY * float(mass.attrib["value"]),
+        "inertia": min(float(tensor.attrib[axis]) for axis in ("ixx", "iyy", "izz")),
+    }
 
 
 def _move_zero(joint: Element, start: float) -> None:

@@ -17,7 +17,7 @@ from devrobo.robot.gazebo_world import default_world, read_world
 from devrobo.robot.rig import Rig
 from devrobo.sim.gazebo.channel import Request, Setup
 from devrobo.sim.gazebo.drives import Drives
-from devrobo.sim.gazebo.objects import spawnable_urdf
+from devrobo.sim.gazebo.objects import rolling_resistance, spawnable_urdf
 from devrobo.sim.gazebo.process import ServerProcess
 from devrobo.sim.gazebo.world import fit_world
 from devrobo.sim.items import Item, ObjectState
@@ -86,6 +86,7 @@ class GazeboPhysics:
             {
                 "urdf": spawnable_urdf(item),
                 "joints": list(item.joints),
+                "rolling": rolling_resistance(item),
                 "position": item.state.position.tolist(),
                 "quaternion": item.state.orientation.tolist(),
             }

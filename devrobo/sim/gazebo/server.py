@@ -16,6 +16,7 @@ from gz.sim9 import K_NULL_ENTITY, Joint, Link, Model, TestFixture, World, world
 from devrobo.robot.gazebo_urdf import DEPTH_TOPIC
 from devrobo.sim.gazebo.channel import Channel, Request, Setup
 from devrobo.sim.gazebo.falls import FINER, Falls
+from devrobo.sim.gazebo.rolling import Roller
 from devrobo.sim.gazebo.transport import Transport
 from devrobo.sim.gazebo.world import OBJECT_MODEL, RIG_MODEL
 
@@ -43,6 +44,7 @@ class Server:
         self._wrenches: list[list[float]] = []
         self._joints: list[Any] = []
         self._objects: dict[str, tuple[Any, list[Any]]] = {}
+        self._rollers: list[Roller] = []
         self._pushes: dict[str, tuple[Any, Any, Any]] = {}
 
     def run(self) -> None:
@@ -119,6 +121,8 @@ class Server:
             for link, offset, force in self._pushes.values():
                 lever = link.world_pose(self._ecm).rot().rotate_vector(offset)
                 link.add_world_wrench(self._ecm, force, lever.cross(force))
+            for roller in self._rollers:
+                roller.resist(self._ecm, self._setup.timestep)
             yield
             if not self._paused:
                 return
@@ -126,7 +130,7 @@ class Server:
     def _put(self, placements: list[dict[str, Any]]) -> Work[None]:
         if self._undrawn:  # The renderer would keep for good what came and went between images.
             yield from self._depth()
-        old, self._objects = self._objects, {}
+        old, self._objects, self._rollers = self._objects, {}, []
         for name in old:
             self._transport.remove(name)
         yield from self._wait("remove the objects", lambda: not any(map(self._model, old)))
@@ -137,6 +141,8 @@ class Server:
         for name, each in new.items():
             root = Link(self._model(name).canonical_link(self._ecm))
             self._objects[name] = root, self._watch_joints(name, each["joints"])
+            if each["rolling"]:
+                self._rollers.append(Roller(self._ecm, root, **each["rolling"]))
         self._falls.forget()
         self._undrawn = "_images" in vars(self)
         yield
