@@ -18,10 +18,12 @@ TOLERANCE = 0.05
 # No hand centres exactly, so nothing may balance. These are taken in turn, and lie 2 mm apart.
 MISPLACEMENTS = np.array([[0, 0], [0.0014, 0.0014], [0.0019, -0.0005]])
 DROP = 0.001
-SETTLING_SECONDS = 0.6
+GLANCE_SECONDS = 0.6
+GLANCES = 5  # What balances on a lying cylinder may take two seconds to topple.
+STILL, SLOW = 0.0002, 0.02  # Speeds: of what needs no more watching, and of what may merely rock.
 ROCKED = 0.02  # Radians. What tilts more, as on a ball that a cup holds, is no firm ground.
 ASTRAY = 0.02  # An object whose centre is further than this from a pile's axis is not in it.
-ON_FLOOR = 0.008  # From the underside of a cup, either way: in Gazebo what drops in sinks through.
+ON_FLOOR = 0.008  # From the underside of a cup.
 MOST_OBJECTS = 6
 
 Order = tuple[str, ...]
@@ -32,14 +34,17 @@ class Towers:
 
     Orders are tried in MuJoCo, whatever the backend. Each object is let go just above the pile,
     2 mm off the last one. An order that falls is not extended.
+
+    Args:
+        glances: For how many of `GLANCE_SECONDS` a pile is watched while it moves at all.
     """
 
-    def __init__(self, items: Mapping[str, Item]) -> None:
+    def __init__(self, items: Mapping[str, Item], glances: int = GLANCES) -> None:
         if not 0 < len(items) <= MOST_OBJECTS:
             raise DevroboError(
                 ErrorCode.UNSOLVABLE, f"The referee judges piles of 1 to {MOST_OBJECTS} objects."
             )
-        self._items = items
+        self._items, self._glances = items, glances
         self._heights = {name: _span(item)[1] - _span(item)[0] for name, item in items.items()}
         self._settled = cache(self._settle)
 
@@ -48,11 +53,15 @@ class Towers:
         if goal == "inside":
             self._require(self._nests, "None of these objects fits into another.")
             return any(_is_inside(now[a], now[b]) for a, b in permutations(now, 2))
-        piles = _piles(now)
-        if goal == "tallest":
-            return max(height for _, height in piles) >= (1 - TOLERANCE) * self.tallest
-        self._require(self.lowest < np.inf, "These objects cannot all be in one pile.")
-        return any(n == len(now) and height <= (1 + TOLERANCE) * self.lowest for n, height in piles)
+        if goal == "compact":
+            self._require(self.lowest < np.inf, "These objects cannot all be in one pile.")
+
+        def will_do(pile: dict[str, Item]) -> bool:
+            if goal == "tallest":
+                return _height(pile) >= (1 - TOLERANCE) * self.tallest
+            return len(pile) == len(now) and _height(pile) <= (1 + TOLERANCE) * self.lowest
+
+        return any(will_do(pile) and self._left_alone(pile) for pile in _piles(now))
 
     @cached_property
     def tallest(self) -> float:
@@ -138,15 +147,19 @@ class Towers:
         if (below := self._settled(tuple(rest))) is None:
             return None
         aside = MISPLACEMENTS[len(rest) % len(MISPLACEMENTS)]
-        items = below[0] | {last: _moved(item, np.append(aside, below[1] + DROP))}
-        data = mujoco.MjData(add_objects(table_spec(), items).compile())
-        mujoco.mj_step(data.model, data, round(SETTLING_SECONDS / data.model.opt.timestep))
-        for name, each in items.items():
-            pose = data.joint(f"{name}/").qpos.copy()
-            items[name] = each.at(ObjectState(pose[:3], pose[3:]))
-        count, height = max(_piles(items))
-        at_rest = np.abs(data.qvel.reshape(-1, 6)[:, :3]).max() < 0.02
-        return (items, height) if count == len(items) and at_rest else None
+        return self._left_alone(below[0] | {last: _moved(item, np.append(aside, below[1] + DROP))})
+
+    def _left_alone(self, pile: dict[str, Item]) -> tuple[dict[str, Item], float] | None:
+        """A pile once it has come to rest, and its height. None if it does not stand."""
+        data = mujoco.MjData(add_objects(table_spec(), pile).compile())
+        for _ in range(self._glances):
+            mujoco.mj_step(data.model, data, round(GLANCE_SECONDS / data.model.opt.timestep))
+            if not STILL < (speed := np.abs(data.qvel.reshape(-1, 6)[:, :3]).max()) < SLOW:
+                break
+        poses = {name: data.joint(f"{name}/").qpos.copy() for name in pile}
+        after = {name: pile[name].at(ObjectState(at[:3], at[3:])) for name, at in poses.items()}
+        stands = speed < SLOW and any(len(each) == len(pile) for each in _piles(after))
+        return (after, _height(after)) if stands else None
 
     @staticmethod
     def _require(possible: bool, why_not: str) -> None:
@@ -167,14 +180,19 @@ def _centre(item: Item) -> Array:
     return np.asarray((corners.min(axis=0) + corners.max(axis=0)) / 2)
 
 
-def _piles(items: Mapping[str, Item]) -> list[tuple[int, float]]:
-    """About each object's axis, how many objects there are and how high they reach."""
-    centres = np.array([_centre(item)[:2] for item in items.values()])
-    bottoms, tops = np.array([_span(item) for item in items.values()]).T
-    together = np.linalg.norm(centres - centres[:, None], axis=2) < ASTRAY
-    return [(int(row.sum()), float(tops[row].max() - bottoms[row].min())) for row in together]
+def _piles(items: Mapping[str, Item]) -> list[dict[str, Item]]:
+    """The objects about each one's axis."""
+    centres = {name: _centre(item)[:2] for name, item in items.items()}
+    return [
+        {name: items[name] for name in items if np.linalg.norm(centres[name] - axis) < ASTRAY}
+        for axis in centres.values()
+    ]
+
+
+def _height(pile: Mapping[str, Item]) -> float:
+    return float(np.ptp([_span(item) for item in pile.values()]))
 
 
 def _is_inside(inner: Item, outer: Item) -> bool:
     apart = np.linalg.norm((_centre(inner) - _centre(outer))[:2])
-    return bool(apart < ASTRAY and abs(_span(inner)[0] - _span(outer)[0]) < ON_FLOOR)
+    return bool(apart < ASTRAY and 0 < _span(inner)[0] - _span(outer)[0] < ON_FLOOR)
