@@ -4,35 +4,76 @@ python benchmarks/tower.py [--backend gazebo] [--goals 40] [--disturbed 40] [--r
 
 With --keep, each seed's memory stays in that folder. A run on a memory that is there plays no more
 unless --play is given, so a long benchmark can be taken in parts; each --part has its own goals.
+
+"At a glance" scores the same goals by a referee who watches each pile for 0.6 s only, and adds how
+many draws that referee would have dealt which the real one finds impossible.
 """
 
 import argparse
 import secrets
 import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain, cycle
 from pathlib import Path
 
 import numpy as np
 
 from devrobo.cell import Cell
-from devrobo.errors import error_for
+from devrobo.errors import DevroboError, error_for
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial
 from devrobo.sim.meddler import DISTURBANCES, Meddler
-from devrobo.sim.towers import GOALS
+from devrobo.sim.referee import Verdict
+from devrobo.sim.towers import GOALS, Towers
 from devrobo.stacking.settings import OBJECTS
 from devrobo_cli.demo.stacking import try_goals
 from devrobo_cli.demo.stages import Stage, open_stage
+
+
+@dataclass
+class Glances:
+    """What the hasty referee makes of each goal, and how many more draws it would deal."""
+
+    verdicts: list[bool] = field(default_factory=list)
+    more_draws: int = 0
+
+    def beside(self, stage: Stage) -> Stage:
+        """The same stage. Its referee is asked once about each draw, and again after a goal."""
+        simulation, dealt = stage.simulation, set()
+
+        def hasty(goal: str) -> bool:
+            laid, truth = simulation.partner.items, simulation.physics.object_states()
+            now = {name: item.at(truth[name]) for name, item in laid.items()}
+            return Towers(laid, glances=1).reached(goal, now)
+
+        def judge(goal: str) -> Verdict:
+            try:
+                verdict = stage.judge(goal)
+            except DevroboError:
+                with suppress(DevroboError):
+                    hasty(goal)
+                    self.more_draws += 1
+                raise
+            if verdict.placements in dealt:
+                self.verdicts.append(hasty(goal))
+            dealt.add(verdict.placements)
+            return verdict
+
+        return replace(stage, judge=judge) if simulation else stage
 
 
 def share(trials: list[Trial]) -> str:
     return f"{sum(trial.success for trial in trials)}/{len(trials)}"
 
 
-def row(name: object, actions: float, calm: list[Trial], disturbed: list[Trial]) -> str:
+def row(
+    name: object, actions: float, calm: list[Trial], disturbed: list[Trial], glances: Glances
+) -> str:
     kinds = [share([trial for trial in calm if trial.state == goal]) for goal in GOALS]
     false_claims = sum(trial.claimed and not trial.success for trial in calm + disturbed)
     cells = name, f"{actions:.4g}", share(calm), *kinds, share(disturbed), false_claims
+    cells += (f"{sum(glances.verdicts)}/{len(glances.verdicts)} + {glances.more_draws}",)
     return f"| {' | '.join(map(str, cells))} |"
 
 
@@ -50,16 +91,17 @@ def try_disturbed(stage: Stage, cell: Cell, count: int, random: np.random.Genera
     ]
 
 
-def run(cell: Cell, options: argparse.Namespace) -> tuple[int, list[Trial], list[Trial]]:
+def run(cell: Cell, options: argparse.Namespace) -> tuple[int, list[Trial], list[Trial], Glances]:
     plays, random = options.play or not cell.folder.exists(), np.random.default_rng(cell.seed)
     with open_stage(cell, in_process=not options.nodes) as stage:
         if plays and not (ending := stage.play(OBJECTS)).success:
             raise error_for(ending.code, ending.message)
-        calm = try_goals(stage, cell, options.goals, random, "Goals")[0] if options.goals else []
+        twice = (glances := Glances()).beside(stage)
+        calm = try_goals(twice, cell, options.goals, random, "Goals")[0] if options.goals else []
         count = options.disturbed
         disturbed = try_disturbed(stage, cell, count, random) if count else []
     with MemoryReader(cell.folder) as memory:
-        return memory.spent_learning(), calm, disturbed
+        return memory.spent_learning(), calm, disturbed, glances
 
 
 def main() -> None:
@@ -75,8 +117,9 @@ def main() -> None:
     parser.add_argument("--part", type=int, default=0)
     options = parser.parse_args()
 
-    print(f"| Seed | Robot actions | Goals | {' | '.join(GOALS)} | Disturbed | False claims |")
-    print("|---" * 8 + "|")
+    heads = "Seed", "Robot actions", "Goals", *GOALS, "Disturbed", "False claims", "At a glance"
+    print(f"| {' | '.join(heads)} |")
+    print("|---" * len(heads) + "|")
     runs = []
     for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
         with tempfile.TemporaryDirectory() as scratch:
@@ -84,8 +127,9 @@ def main() -> None:
             draws = seed + 10**6 * options.part
             runs.append(run(Cell(options.backend, "", "tower", folder, draws), options))
         print(row(seed, *runs[-1]), flush=True)
-    actions, calm, disturbed = zip(*runs, strict=True)
-    print(row("Pooled", np.mean(actions), [*chain(*calm)], [*chain(*disturbed)]))
+    actions, calm, disturbed, glances = zip(*runs, strict=True)
+    hasty = Glances([*chain(*(g.verdicts for g in glances))], sum(g.more_draws for g in glances))
+    print(row("Pooled", np.mean(actions), [*chain(*calm)], [*chain(*disturbed)], hasty))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from devrobo.planning import Planner
 from devrobo.report.page import write_report
 from devrobo.robot.trace import Trace
 from devrobo.symbols import (
+    Interaction,
     RememberedSymbols,
     Theory,
     choose,
@@ -24,10 +25,13 @@ from devrobo.symbols import (
     placement,
     pose_problem,
     record,
+    trees,
     write_domain,
 )
+from devrobo.symbols.domain import size_tests
 from devrobo.symbols.effects import cluster
 from devrobo.symbols.naming import give_name
+from devrobo.symbols.theory import Regularities
 from devrobo.symbols.trees import fitting, grow
 
 
@@ -105,6 +109,22 @@ def test_the_robot_tries_what_is_new_before_what_it_knows(theory):
     assert choose(theory, objects, SINGLES, "stack").object == "odd"
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_threshold_that_was_tried_on_one_side_only_is_doubted(theory):
+    tall, low = make("box", 0.05, 0.06), make("box", 0.05, 0.03)
+    test = trees.Test(input="relation.height", threshold=0.01, above=True)
+    rules = [trees.Rule(tests=[test], counts=[0]), trees.Rule(tests=[], counts=[40])]
+    stacking = Regularities(
+        effects=theory.stacking.effects[:1],
+        rules=rules,
+        tried=[theory.situation(low, tall)] * 40,
+        outcomes=[0] * 40,
+        measured=[],
+    )
+    settled = theory.model_copy(update={"stacking": stacking})
+    assert choose(settled, {"tall": tall, "low": low}, [], "stack").object == "tall"
+
+
 def test_surprises_refine_a_rule(interactions, theory):
     top, base, random = make("box", 0.08), make("box", 0.03), np.random.default_rng(0)
     toppled = interact("stack", top, make("ball", 0.03), random)
@@ -133,6 +153,42 @@ def test_towers_are_planned_by_shape_and_size(planner, theory):
     )
     with pytest.raises(BadInputError, match="Known: tallest, compact"):
         build(planner, theory, objects, "widest")
+
+
+def near_fit(theory, cup, margin):
+    """A can that is so much wider than the widest that is expected to go into a cup."""
+    [test] = size_tests(theory).values()
+    return make("can", cup["width"] + test.threshold + margin)
+
+
+def test_a_near_fit_is_avoided_where_another_order_is_as_tall(planner, theory):
+    cup = make("cup", 0.07)
+    for names in permutations(["can", "cup"]):
+        objects = {name: cup if name == "cup" else near_fit(theory, cup, 0.001) for name in names}
+        assert build(planner, theory, objects, "tallest") == [("cup", "can", "on")]
+
+
+def test_the_loosest_fit_is_tried_first_and_a_tight_one_if_there_is_no_other(planner, theory):
+    objects = {"cup": (cup := make("cup", 0.07)), "a": near_fit(theory, cup, 0.001)}
+    assert build(planner, theory, objects, "inside") == [("a", "cup", "inside")]
+    objects["b"] = near_fit(theory, cup, -0.02)
+    assert build(planner, theory, objects, "inside") == [("b", "cup", "inside")]
+    failing = [("b", "cup")]
+    assert build(planner, theory, objects, "inside", failing=failing) == [("a", "cup", "inside")]
+
+
+def test_a_smaller_ball_is_expected_to_sit_deeper_in_a_cups_mouth(interactions):
+    cup = make("cup", 0.06)
+
+    def seated(width):
+        effects = {"rise": width - 0.04 * (1.1 - 10 * width), "strayed": 0}
+        return Interaction.read("stack", record(make("ball", width), effects, {}, cup))
+
+    singles = [each for each in interactions if not each.base]
+    theory = learn(singles + [seated(width) for width in np.linspace(0.06, 0.08, 9)])
+    for width in 0.062, 0.078:
+        rise = width - 0.04 * (1.1 - 10 * width)
+        assert theory.rise(make("ball", width), cup) == pytest.approx(rise, abs=0.0005)
 
 
 def test_a_tally_is_dropped_when_the_piles_have_changed(theory):

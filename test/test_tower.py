@@ -12,9 +12,10 @@ from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
 from devrobo.robot.arms import Arms
+from devrobo.robot.rotations import from_rpy
 from devrobo.robot.sight import SeenObject
 from devrobo.sim.eyes import simulated_look
-from devrobo.sim.items import Item, ObjectState
+from devrobo.sim.items import Item, ObjectState, quaternion
 from devrobo.sim.meddler import DISTURBANCES, Meddler
 from devrobo.sim.scenery import Scene
 from devrobo.sim.startup import simulate
@@ -23,7 +24,7 @@ from devrobo.skills.achieving import achieve
 from devrobo.skills.learner import Learner
 from devrobo.stacking.interacting import FARTHEST, Interacting
 from devrobo.stacking.piles import Piles
-from devrobo.symbols import Interaction, learn
+from devrobo.symbols import Interaction, Theory, learn
 
 SPECIMENS = {
     "box": {"kind": 0, "height": 0.5},  # 50 mm high
@@ -68,6 +69,16 @@ def test_each_goal_asks_for_its_own_order(toys, order, reached):
     towers = Towers(items)
     built = items | towers.build(order)
     assert {g for g in ("tallest", "compact", "inside") if towers.reached(g, built)} == reached
+
+
+def test_what_is_slowly_toppling_is_no_tower(toys):
+    log, ball = toys("log", "ball").values()
+    # Its axis lies nearly along the way in which the ball will be misplaced.
+    turned = ObjectState(log.state.position, quaternion(from_rpy([0, 0, np.pi / 4 + 0.13])))
+    items = {"log": log.at(turned), "ball": ball}
+    hasty, patient = Towers(items, glances=1), Towers(items)
+    assert (hasty.tallest, patient.tallest) == pytest.approx((0.055 + 0.058, 0.058), abs=0.002)
+    assert not patient.reached("tallest", hasty.build(("log", "ball")))
 
 
 @pytest.mark.parametrize("goal", ["compact", "inside"])
@@ -251,6 +262,18 @@ def test_a_surprise_teaches_unless_the_goal_is_frozen(taught, toys, frozen):
 
     undone, repeated = learner.means.memory.latest(2)
     assert (undone.reading is None, repeated.reading) == (frozen, None)
+
+
+@pytest.mark.long
+def test_a_tower_that_came_out_lower_than_planned_is_not_claimed(taught, toys, monkeypatch):
+    simulation, _, reach = taught
+    simulation.physics.put(toys("cup", "ball"))
+    monkeypatch.setattr(Theory, "rise", lambda _, top, *__: top["height"])  # Nothing sinks.
+
+    ending = reach("tallest", frozen=True)
+
+    assert ending.code is ErrorCode.FAILED
+    assert "cannot take a pile apart" in ending.message
 
 
 def test_a_window_can_show_one_kind_of_toy_after_another(cell):

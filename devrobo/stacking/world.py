@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.records import Purpose
@@ -12,8 +13,11 @@ from devrobo.skills.actor import Actor
 from devrobo.stacking.interacting import Effects, Interacting
 from devrobo.stacking.settings import Interactions
 from devrobo.symbols import placement, pose_problem, stack_meaning
+from devrobo.symbols.domain import FIRST_COUNT
 
 TRIES = 2  # One failure may be another's doing.
+WATCHING_SECONDS = 1.5  # A finished pile must stand for so long.
+NEARLY = 0.05  # The share of its height by which a finished pile may miss the plan.
 
 
 class StackingWorld:
@@ -24,6 +28,7 @@ class StackingWorld:
         self._frozen = actor.purpose is Purpose.PERFORM
         self._begin = partial(Interacting, actor, settings)
         self._failures = Counter[tuple[str, str]]()
+        self._planned_rises: dict[str, float] = {}
         self._unchanged: Problem | None = None
 
     def perceive(self, expected: Facts | None) -> Problem:
@@ -50,17 +55,39 @@ class StackingWorld:
         """Move an object, and look. A step that only counts moves nothing."""
         piles = self._table.piles
         if (move := placement(step)) is None:
-            if self._goal == "compact" and len(piles.piles) > 1:
-                raise DevroboError(
-                    ErrorCode.FAILED,
-                    "The robot knows no way to get all of these objects into one pile.",
-                )
+            if step[0] == FIRST_COUNT:
+                self._inspect(step[1])
             return
         top, base, how = move
+        pair = piles.features[top], piles.features[base]
+        self._planned_rises[top] = self._symbols.theory().rise(*pair, how)
 
         def surprises(effects: Effects) -> bool:
-            return stack_meaning(piles.features[top], piles.features[base], effects) != how
+            return stack_meaning(*pair, effects) != how
 
         effects = self._table.stack(top, base, lambda seen: not self._frozen and surprises(seen))
         self._failures[top, base] += effects is None or surprises(effects)
         self._unchanged = None
+
+    def _inspect(self, foundation: str) -> None:
+        """Watch a finished pile for a moment, and raise if it cannot be the one that was wanted."""
+        piles = self._table.piles
+        if self._goal == "compact" and len(piles.piles) > 1:
+            message = "The robot knows no way to get all of these objects into one pile."
+            raise DevroboError(ErrorCode.FAILED, message)
+        self._arms.wait(WATCHING_SECONDS)
+        self.glance()
+        if (pile := piles.holding(foundation)) is None:
+            return
+        height = pile.layers[-1].height
+        excess = sum(
+            upper.height - lower.height - self._planned_rises[upper.name]
+            for lower, upper in pairwise(pile.layers)
+        )
+        if (excess if self._goal == "compact" else -excess) > NEARLY * height:
+            raise DevroboError(
+                ErrorCode.FAILED,
+                f"The pile is {1000 * height:.0f} mm high, and its steps were to make it "
+                f"{1000 * (height - excess):.0f}. Another order may do better, but the robot "
+                "cannot take a pile apart. Lay the objects out again.",
+            )

@@ -73,12 +73,12 @@ def _doubt(known: Regularities | None, inputs: Features) -> float:
         low = values[values <= test.threshold].max(initial=-np.inf)
         high = values[values > test.threshold].min(initial=np.inf)
         if low < here[column] < high:
-            gap, reach = high - low, _reach(test.input)
-            doubt = max(doubt, 0.5 if gap >= reach else gap / reach / 2)
+            doubt = max(doubt, min(1, (high - low) / _reach(test.input, NEAR_IN_SIZE)) / 2)
     return doubt
 
 
-def _reach(name: str) -> float:
+def _reach(name: str, other_relation: float = np.inf) -> float:
+    """Relations beyond `NEAR_IN_RELATION` do not set trials apart, unless a rule tests them."""
     if name.startswith("relation."):
-        return NEAR_IN_RELATION.get(name, np.inf)
+        return NEAR_IN_RELATION.get(name, other_relation)
     return NEAR_IN_SIZE if name in SIZES else NEAR_IN_SHAPE

@@ -5,7 +5,7 @@ from math import log
 from typing import Literal
 
 from devrobo.symbols.sentences import describe_effect
-from devrobo.symbols.theory import Theory
+from devrobo.symbols.theory import Theory, is_relation
 from devrobo.symbols.trees import Rule, Test
 
 DOMAIN = "stacking"
@@ -67,6 +67,7 @@ _TALLY = """
     :effect (and (counted ?x) (increase (total-cost) (left-out-cost ?x)))))
 """
 
+FIRST_COUNT = "count-foundation"
 BOOKKEEPING = ("tallying", "founded", "counted")
 
 # For each way to end up: the operators' names, with what else they need and what they do.
@@ -114,7 +115,7 @@ def placement(step: tuple[str, ...]) -> tuple[str, str, Literal["on", "inside"]]
 def size_tests(theory: Theory) -> dict[str, Test]:
     """The size relations that the rules ask about, by their predicates' names."""
     tests = [test for rule in theory.rules for test in rule.tests]
-    relations = [test for test in tests if test.input.startswith("relation.")]
+    relations = [test for test in tests if is_relation(test)]
     return {_size_name(test): test.model_copy(update={"above": True}) for test in relations}
 
 

@@ -55,7 +55,11 @@ def find_regularities(
         )
     tried = [dict(each) for each in inputs]
     return Regularities(
-        effects=effects, rules=grow(tried, kinds), tried=tried, outcomes=kinds.tolist()
+        effects=effects,
+        rules=grow(tried, kinds),
+        tried=tried,
+        outcomes=kinds.tolist(),
+        measured=measured,
     )
 
 

@@ -1,7 +1,7 @@
 """A theory in words."""
 
 from devrobo.symbols.records import Meaning
-from devrobo.symbols.theory import Category, Effect, Theory
+from devrobo.symbols.theory import Category, Effect, Theory, is_relation
 from devrobo.symbols.trees import Rule, Test
 
 OUTCOMES: dict[Meaning, str] = {"on": "stays on top", "inside": "goes inside", "off": "falls off"}
@@ -24,7 +24,7 @@ def fitting_categories(theory: Theory, rule: Rule, role: str) -> list[Category]:
 
 def describe_sizes(rule: Rule) -> str:
     """The size relations that a stacking rule requires, if any."""
-    return " and ".join(_size(test) for test in rule.tests if test.input.startswith("relation."))
+    return " and ".join(_size(test) for test in rule.tests if is_relation(test))
 
 
 def describe_rule(theory: Theory, rule: Rule) -> str:
@@ -35,8 +35,7 @@ def describe_rule(theory: Theory, rule: Rule) -> str:
         return "anything" if len(names) == len(theory.categories) else " or ".join(names)
 
     sizes = describe_sizes(rule)
-    chances = theory.chances(rule)
-    likeliest = max(chances, key=chances.__getitem__)
+    chances, likeliest = theory.chances(rule), theory.meaning(rule)
     return (
         f"Put {who('top')} on {who('base')}{', with ' * bool(sizes)}{sizes}: it "
         f"{OUTCOMES[likeliest]} ({chances[likeliest]:.0%}, from {sum(rule.counts)} trials)."

@@ -1,12 +1,17 @@
 """All that has been learned of objects. It is plain data, so it travels between nodes as JSON."""
 
 from collections.abc import Mapping, Sequence
+from math import prod
 from typing import Literal
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from devrobo.symbols.records import Features, Meaning, meaning_of, relations
-from devrobo.symbols.trees import Rule, fitting
+from devrobo.symbols.trees import Rule, Test, fitting
+
+SPAN = "relation.span"
+SIZE_ERROR = 0.002  # Of a size relation: the camera's and the hand's together.
 
 Pile = Sequence[tuple[str, Literal["table", "on", "inside"]]]
 """Objects from the bottom up, each with how it lies on what was there before it."""
@@ -31,13 +36,14 @@ class Regularities(BaseModel):
 
     Attributes:
         rules: Their outcomes index `effects`.
-        tried: The inputs of each trial, and `outcomes` its effect.
+        tried: The inputs of each trial, `outcomes` its effect, and `measured` its quantities.
     """
 
     effects: list[Effect]
     rules: list[Rule]
     tried: list[dict[str, float]]
     outcomes: list[int]
+    measured: list[dict[str, float]]
 
     def rule(self, inputs: Features) -> Rule:
         """The one that applies."""
@@ -46,6 +52,13 @@ class Regularities(BaseModel):
     def expected(self, inputs: Features) -> Effect:
         """The likeliest effect."""
         return self.effects[self.rule(inputs).likeliest]
+
+    def trend(self, effect: int, quantity: str, along: str, at: float) -> float:
+        """What to expect of a quantity within one effect, by a straight line through its trials."""
+        rows = [row for row, outcome in enumerate(self.outcomes) if outcome == effect]
+        x, y = np.array([(self.tried[row][along], self.measured[row][quantity]) for row in rows]).T
+        slope = (x - x.mean()) @ y / (len(x) * x.var() + SIZE_ERROR**2)
+        return float(np.clip(y.mean() + slope * (at - x.mean()), y.min(), y.max()))
 
 
 class Category(BaseModel):
@@ -96,6 +109,23 @@ class Theory(BaseModel):
         """How likely a stacking rule makes it that the object ends on, inside or off its base."""
         return self._by_meaning(rule.chances.tolist())
 
+    def near_miss(self, top: Features, base: Features, meaning: Meaning) -> float:
+        """How likely the sizes make it, given their error, that a rule for another end applies."""
+        situation = self.situation(top, base)
+        return sum(
+            prod(
+                test.chance(situation, SIZE_ERROR) if is_relation(test) else test.holds(situation)
+                for test in rule.tests
+            )
+            for rule in self.rules
+            if self.meaning(rule) != meaning
+        )
+
+    def meaning(self, rule: Rule) -> Meaning:
+        """The likeliest end under a stacking rule."""
+        chances = self.chances(rule)
+        return max(chances, key=chances.__getitem__)
+
     def seen(self, rule: Rule) -> dict[Meaning, float]:
         """How often each of those has happened under it."""
         return self._by_meaning(rule.counts)
@@ -104,13 +134,17 @@ class Theory(BaseModel):
         """By how much a pile is expected to grow, if the object stays on it or inside it."""
         if self.stacking is None:
             return top["height"]
-        chances = self.stacking.rule(self.situation(top, base)).chances.tolist()
+        situation = self.situation(top, base)
+        chances = self.stacking.rule(situation).chances
         fitting = [
-            (chance, effect.mean["sunk"])
-            for chance, effect in zip(chances, self._stack_effects, strict=True)
+            index
+            for index, effect in enumerate(self.stacking.effects)
             if meaning_of(effect.mean) in ([meaning] if meaning else ["on", "inside"])
         ]
-        _, sunk = max(fitting, default=(0, 0))
+        if not fitting:
+            return top["height"]
+        likeliest = max(fitting, key=chances.__getitem__)
+        sunk = self.stacking.trend(likeliest, "sunk", SPAN, situation[SPAN])
         return top["height"] - sunk * min(top["height"], base["height"])
 
     def disappears_in(self, top: Features, base: Features) -> bool:
@@ -143,3 +177,8 @@ class Theory(BaseModel):
             if self.stacking and self.chances(self.stacking.rule(small))["inside"] > 0.5:
                 return True
         return False
+
+
+def is_relation(test: Test) -> bool:
+    """Whether a stacking rule's test is of sizes, and not of a category."""
+    return test.input.startswith("relation.")

@@ -1,7 +1,7 @@
 """Decision trees as lists of rules, grown only as far as the evidence bears."""
 
 from collections.abc import Mapping, Sequence
-from math import log
+from math import erf, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,11 @@ class Test(BaseModel, frozen=True):
     def holds(self, inputs: Mapping[str, float]) -> bool:
         """An input that is not given counts as 0."""
         return (inputs.get(self.input, 0) > self.threshold) == self.above
+
+    def chance(self, inputs: Mapping[str, float], error: float) -> float:
+        """That it holds in truth, if its input was measured with this standard error."""
+        margin = (inputs.get(self.input, 0) - self.threshold) * (1 if self.above else -1)
+        return (1 + erf(margin / error / sqrt(2))) / 2
 
 
 class Rule(BaseModel, frozen=True):

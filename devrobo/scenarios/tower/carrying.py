@@ -14,6 +14,7 @@ from devrobo.stacking.settings import Felt
 
 LOWEST_GRIP = 0.011
 UNDER_MIDDLE = 0.021  # The jaw across from the thumb is shorter, and must pass a ball's equator.
+CARRYING_SPEED = 0.3
 DESCENT_SPEED, JAMMED_FORCE = 0.1, 12.0
 HOVER = 0.012
 TIP_ROOM = 0.007  # The tips stay this far above a pile, so that they miss a cup's rim.
@@ -57,7 +58,7 @@ def stack(arms: Arms, top: SeenObject, pile: SeenObject, highest: float, arm: st
         summit, clear = _foot(pile) + pile.size[2] * UP, (highest + CLEARANCE / 2) * UP
         for foot in (_foot(top) + clear, _foot(pile) + clear):
             lifted = grip.at(foot)
-            hand.move(at_height(lifted, lifted.position[2]))
+            hand.move(at_height(lifted, lifted.position[2]), CARRYING_SPEED)
         _set_down(hand, grip, summit)
         highest = max(highest, summit[2] + top.size[2])
     hand.let_go(highest)

@@ -18,6 +18,7 @@ SPEED = 0.45
 TOUCH_SPEED, TOUCH_FORCE = 0.04, 3.0
 LEAST_SQUEEZE = 0.004
 NEAR_HOME = 0.03
+STEADYING_SECONDS = 0.3  # The arm sways after a stop, and the jaws centre in one direction only.
 
 
 class Hand:
@@ -74,6 +75,7 @@ class Hand:
 
     def close_on(self, target: SeenObject) -> bool:
         """Pinch an object that is between the jaws. False if they stay empty."""
+        self._arms.wait(STEADYING_SECONDS)
         self._arms.move_joints(self._with_posture("pinch"))
         if held := self.is_gripping:
             self._arms.carry(self._arm, target.position, target.size, from_rpy([0, 0, target.yaw]))
