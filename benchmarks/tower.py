@@ -14,10 +14,12 @@ import secrets
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, cycle
 from pathlib import Path
 
 import numpy as np
+from parallel import add_worker_options, mapping
 
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, error_for
@@ -91,17 +93,20 @@ def try_disturbed(stage: Stage, cell: Cell, count: int, random: np.random.Genera
     ]
 
 
-def run(cell: Cell, options: argparse.Namespace) -> tuple[int, list[Trial], list[Trial], Glances]:
-    plays, random = options.play or not cell.folder.exists(), np.random.default_rng(cell.seed)
-    with open_stage(cell, in_process=not options.nodes) as stage:
-        if plays and not (ending := stage.play(OBJECTS)).success:
-            raise error_for(ending.code, ending.message)
-        twice = (glances := Glances()).beside(stage)
-        calm = try_goals(twice, cell, options.goals, random, "Goals")[0] if options.goals else []
-        count = options.disturbed
-        disturbed = try_disturbed(stage, cell, count, random) if count else []
-    with MemoryReader(cell.folder) as memory:
-        return memory.spent_learning(), calm, disturbed, glances
+def run(seed: int, options: argparse.Namespace) -> tuple[int, list[Trial], list[Trial], Glances]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)) / f"{options.backend}_{seed}"
+        cell = Cell(options.backend, "", "tower", folder, seed + 10**6 * options.part)
+        plays, random = options.play or not folder.exists(), np.random.default_rng(cell.seed)
+        with open_stage(cell, in_process=not options.nodes) as stage:
+            if plays and not (ending := stage.play(OBJECTS)).success:
+                raise error_for(ending.code, ending.message)
+            twice, count = (glances := Glances()).beside(stage), options.goals
+            calm = try_goals(twice, cell, count, random, "Goals")[0] if count else []
+            count = options.disturbed
+            disturbed = try_disturbed(stage, cell, count, random) if count else []
+        with MemoryReader(folder) as memory:
+            return memory.spent_learning(), calm, disturbed, glances
 
 
 def main() -> None:
@@ -115,18 +120,17 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for the memories")
     parser.add_argument("--play", action="store_true", help="play on in a memory that is there")
     parser.add_argument("--part", type=int, default=0)
+    add_worker_options(parser)
     options = parser.parse_args()
 
     heads = "Seed", "Robot actions", "Goals", *GOALS, "Disturbed", "False claims", "At a glance"
     print(f"| {' | '.join(heads)} |")
     print("|---" * len(heads) + "|")
-    runs = []
-    for seed in options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = (options.keep or Path(scratch)) / f"{options.backend}_{seed}"
-            draws = seed + 10**6 * options.part
-            runs.append(run(Cell(options.backend, "", "tower", folder, draws), options))
-        print(row(seed, *runs[-1]), flush=True)
+    runs, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    with mapping(options) as each:
+        for seed, result in zip(seeds, each(partial(run, options=options), seeds), strict=True):
+            runs.append(result)
+            print(row(seed, *result), flush=True)
     actions, calm, disturbed, glances = zip(*runs, strict=True)
     hasty = Glances([*chain(*(g.verdicts for g in glances))], sum(g.more_draws for g in glances))
     print(row("Pooled", np.mean(actions), [*chain(*calm)], [*chain(*disturbed)], hasty))

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from devrobo.cell import Cell
+from devrobo.sim.dealing import lay_for
 from devrobo.sim.partner import SimulatedPartner
 from devrobo.sim.towers import Towers
 from devrobo_cli.demo.goals import deal_goals
@@ -39,8 +40,8 @@ def main() -> None:
         return float(np.ptp(corners, axis=0)[:2].prod())
 
     scores = defaultdict(list)
-    states = cell.scenario.fresh_starts
-    for goal in deal_goals(partner.place, judge, states, options.goals, random):
+    for goal, start in deal_goals(cell.scenario.fresh_starts, options.goals, random):
+        lay_for(goal, start, partner.place, judge)
         shuffled = random.permutation(list(partner.items)).tolist()
         for method, order in (
             ("any order", shuffled),

@@ -1,12 +1,14 @@
 """The experiment on stacking: goals before play, play, and goals after it, with learning frozen."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from devrobo.cell import Cell
 from devrobo.errors import ErrorCode, error_for
 from devrobo.memory.trials import Trial
+from devrobo.sim.dealing import lay_for
 from devrobo.sim.film import Film
 from devrobo.stacking.settings import OBJECTS
 from devrobo_cli.demo.experiment import FAILURES, Result, around_play
@@ -37,17 +39,25 @@ def try_goals(
 ) -> tuple[list[Trial], Film]:
     """Fresh goals, each given to `prepare` first; and a film of the most telling one."""
     trials, films = [], {}
-    goals = deal_goals(stage.place, stage.judge, cell.scenario.fresh_starts, count, random)
+    goals = deal_goals(cell.scenario.fresh_starts, count, random)
     with progress(title, count) as show:
-        for number, goal in enumerate(goals, start=1):
-            prepare(goal)
-            ending = stage.achieve(goal, frozen=True)
-            if not ending.success and ending.code not in (*FAILURES, ErrorCode.UNSOLVABLE):
-                raise error_for(ending.code, ending.message)
-            verdict = stage.judge(goal)
-            trials.append(Trial(goal, verdict.success, ending.success, ending.robot_actions))
-            films[verdict.success, goal == "tallest", ending.robot_actions] = verdict.film
-            if ending.code in (ErrorCode.EXCESS_FORCE, ErrorCode.UNSAFE_MOTION):
-                stage.achieve(NOTHING, frozen=True)  # It parks, so that new objects can be laid.
-            show(f"{goal}: {'success' if verdict.success else 'failure'}", number)
+        scored = stage.each(partial(_trial, goal=g, start=s, prepare=prepare) for g, s in goals)
+        for number, (trial, film) in enumerate(scored, start=1):
+            trials.append(trial)
+            films[trial.success, trial.state == "tallest", trial.robot_actions] = film
+            show(f"{trial.state}: {'success' if trial.success else 'failure'}", number)
     return trials, films[max(films)]
+
+
+def _trial(
+    stage: Stage, goal: str, start: str, prepare: Callable[[str], object]
+) -> tuple[Trial, Film]:
+    lay_for(goal, start, stage.place, stage.judge)
+    prepare(goal)
+    ending = stage.achieve(goal, frozen=True)
+    if not ending.success and ending.code not in (*FAILURES, ErrorCode.UNSOLVABLE):
+        raise error_for(ending.code, ending.message)
+    verdict = stage.judge(goal)
+    if ending.code in (ErrorCode.EXCESS_FORCE, ErrorCode.UNSAFE_MOTION):
+        stage.achieve(NOTHING, frozen=True)  # It parks, so that new objects can be laid.
+    return Trial(goal, verdict.success, ending.success, ending.robot_actions), verdict.film
