@@ -39,15 +39,17 @@ def symbols(
         if not (learned.theory().categories or abilities.operators):
             message = f"The memory in {folder} has no symbols yet. Run `devrobo play everything`."
             raise DevroboError(ErrorCode.UNTRAINED, message)
+        done = []
         if rename and running:
-            _rename_on_nodes(*rename, namespace, network)
+            done.append(_rename_on_nodes(*rename, namespace, network))
         elif rename:
             with MemoryWriter(folder, reader.catalogue()) as writer:
-                following.rename(writer, learned.theory(), *rename)
+                done.append(following.rename(writer, learned.theory(), *rename))
         theory = learned.theory()
     try:
         if domain:
             domain.write_text(write_whole_domain(theory, abilities), encoding="utf-8")
+            done.append(f"The domain is in {domain}.")
     except OSError as error:
         raise BadInputError(
             f"The domain cannot be written to {domain}: {error.strerror}."
@@ -60,13 +62,14 @@ def symbols(
     }
     told = [describe(theory)] if theory.categories else []
     told += describe_abilities(abilities)
-    print_result(as_json, fields, "\n".join(told))
+    print_result(as_json, fields, "\n".join(told + done))
 
 
-def _rename_on_nodes(symbol: str, name: str, namespace: str, network: bool) -> None:
+def _rename_on_nodes(symbol: str, name: str, namespace: str, network: bool) -> str:
     from devrobo_msgs.srv import RenameSymbol
     from devrobo_nodes import names
     from devrobo_nodes.client import Client
 
     with Client(namespace, network=network) as client:
-        client.call(RenameSymbol, names.RENAME_SYMBOL, symbol=symbol, name=name)
+        reply = client.call(RenameSymbol, names.RENAME_SYMBOL, symbol=symbol, name=name)
+    return str(reply.message)

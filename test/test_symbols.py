@@ -251,9 +251,12 @@ def test_the_command_and_the_report_show_a_memorys_symbols(interactions, tmp_pat
         rule.startswith("Put anything on mug") and "inside" in rule for rule in shown["rules"]
     )
     assert "(mug ?x)" in (tmp_path / "d.pddl").read_text()
-    assert "mug" in devrobo("status", *where).stdout
+    told = devrobo("symbols", *where, "--rename", "mug", "beaker").stdout
+    assert told.endswith("mug is now called beaker.\n")
+    assert re.search(r"poke_side-\d: moved 1\d\d mm", told)
+    assert "beaker" in devrobo("status", *where).stdout
     page = write_report(tmp_path).read_text()
-    assert (page.count('class="sketch"'), "on mug" in page, "Learning curve" in page) == (
+    assert (page.count('class="sketch"'), "on beaker" in page, "Learning curve" in page) == (
         4,
         True,
         False,

@@ -29,8 +29,7 @@ def outcomes(theory: Theory, top: Category, base: Category) -> list[Outcome]:
         if top in fitting_categories(theory, rule, "top") and base in fitting_categories(
             theory, rule, "base"
         ):
-            chances = theory.chances(rule)
-            meaning = max(chances, key=chances.__getitem__)
+            chances, meaning = theory.chances(rule), theory.meaning(rule)
             found.append(Outcome(meaning, chances[meaning], describe_sizes(rule)))
     if len({each.meaning for each in found}) == 1:  # The sizes then change only the odds.
         return [Outcome(found[0].meaning, min(each.chance for each in found), "")]

@@ -5,11 +5,16 @@ from devrobo.symbols.theory import Category, Effect, Theory, is_relation
 from devrobo.symbols.trees import Rule, Test
 
 OUTCOMES: dict[Meaning, str] = {"on": "stays on top", "inside": "goes inside", "off": "falls off"}
+WORDING = {  # Each with the factor to its unit. Any other quantity is told as it was measured.
+    "moved": ("moved {} mm", 1000),
+    "depth": ("depth {}% of its height", 100),
+    "held": ("held {}% of the time", 100),
+}
 
 
 def describe_effect(effect: Effect) -> str:
     """Its mean measurements."""
-    return ", ".join(f"{name} {round(mean, 3) + 0:.3g}" for name, mean in effect.mean.items())
+    return ", ".join(_quantity(name, mean) for name, mean in effect.mean.items())
 
 
 def fitting_categories(theory: Theory, rule: Rule, role: str) -> list[Category]:
@@ -53,6 +58,13 @@ def describe(theory: Theory) -> str:
     lines.append("Rules:")
     lines += [f"  {describe_rule(theory, r)}" for r in theory.rules]
     return "\n".join(lines)
+
+
+def _quantity(name: str, mean: float) -> str:
+    if name not in WORDING:
+        return f"{name} {round(mean, 3) + 0:.3g}"
+    words, factor = WORDING[name]
+    return words.format(round(factor * mean))
 
 
 def _size(test: Test) -> str:
