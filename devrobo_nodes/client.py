@@ -265,7 +265,7 @@ class Client:
             self._ping = self._node.create_client(Trigger, names.PING)
         # A goal cannot be repeated, and a killed executor seems to be there for a while yet.
         # One that answers a client newer than the action's is alive, and knows the action's too.
-        run = self._ask(name, self._ping, Trigger.Request(), PING_SECONDS).message
+        run = self._ask(name, self._ping, Trigger.Request(), PING_SECONDS, self._patience).message
         self._discover(name, self._clients[name].server_is_ready)
         sent = self._clients[name].send_goal_async(goal, on_feedback)
         try:
@@ -292,7 +292,14 @@ class Client:
             raise DevroboError(ErrorCode.PEER_LOST, "The executor no longer knows of this goal.")
         return reply.result
 
-    def _ask(self, name: str, client: Any, request: Any, pause: float = REPEAT_SECONDS) -> Any:
+    def _ask(
+        self,
+        name: str,
+        client: Any,
+        request: Any,
+        pause: float = REPEAT_SECONDS,
+        patience: Callable[[], float] = lambda: 0,
+    ) -> Any:
         """Ask again now and then: a server that has yet to discover the client drops its reply."""
         self._discover(name, client.service_is_ready)
         asked, start = [client.call_async(request)], time.monotonic()
@@ -303,7 +310,7 @@ class Client:
             return any(future.done() for future in asked)
 
         try:
-            self._spin(answered, lambda: start + ANSWER_SECONDS, name)
+            self._spin(answered, lambda: start + max(ANSWER_SECONDS, patience()), name)
             return next(future.result() for future in asked if future.done())
         finally:
             for future in asked:
@@ -320,12 +327,11 @@ class Client:
 
     def _discover(self, name: str, is_ready: Callable[[], bool]) -> None:
         start = time.monotonic()
+        self._spin(is_ready, lambda: start + self._patience(), name)
 
-        def deadline() -> float:
-            is_starting = self._patient and is_claimed(self._namespace)
-            return start + (START_SECONDS if is_starting else DISCOVERY_SECONDS)
-
-        self._spin(is_ready, deadline, name)
+    def _patience(self) -> float:
+        """How long to wait for a node, which takes longest if it is starting or restarting."""
+        return START_SECONDS if self._patient and is_claimed(self._namespace) else DISCOVERY_SECONDS
 
     def _spin(self, done: Callable[[], bool], deadline: Callable[[], float], name: str) -> None:
         while not done():

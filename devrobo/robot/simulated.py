@@ -30,8 +30,10 @@ class Simulated(Section):
 
     Attributes:
         actions: Whether its controllers offer their actions, as well as their topics.
+        sleep: Whether MuJoCo skips objects at rest until something touches them.
         truth: How the cell really stands, if not as the rig's `calibration` says.
     """
 
     actions: bool = False
+    sleep: bool = False
     truth: Calibration | None = None

@@ -28,8 +28,10 @@ class Pacer:
 
     def hear(self, moving: bool, seen: float, now: float) -> None:
         """Take in a heartbeat. `now` is steady time throughout."""
-        self._allowed = seen + (LEAD_PERIODS - 0.5) * self._period if moving else None
-        self._last_heard = now
+        allowed = seen + (LEAD_PERIODS - 0.5) * self._period if moving else None
+        # An executor that has missed the last readings repeats itself until it gets another.
+        if allowed != self._allowed:
+            self._allowed, self._last_heard = allowed, now
 
     def next_step(self, robot_time: float) -> float:
         """The steady time at which to step, unless a heartbeat comes first."""
