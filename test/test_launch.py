@@ -51,13 +51,16 @@ def test_a_node_that_dies_is_restarted_until_that_is_refused(namespace, tmp_path
     file, rig = share_directory() / "launch/bringup.launch.py", rig_file(tmp_path)
     arguments = f"namespace:={namespace}", f"memory:={tmp_path}", f"rig:={rig}"
     with subprocess.Popen(["ros2", "launch", file, *arguments]) as launched:
-        wait_until(lambda: set(processes_in(namespace)) == set(NODES))
-        with Client(namespace) as client:
-            client.status()
-            os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
-            assert client.play(SKILL, max_actions=1).success
+        try:
+            wait_until(lambda: set(processes_in(namespace)) == set(NODES))
+            with Client(namespace) as client:
+                client.status()
+                os.kill(processes_in(namespace)["skill_executor"], signal.SIGKILL)
+                assert client.play(SKILL, max_actions=1).success
 
-        Path(rig).unlink()
-        os.kill(processes_in(namespace)["watchdog"], signal.SIGKILL)
-        assert launched.wait(60) == 1
+            Path(rig).unlink()
+            os.kill(processes_in(namespace)["watchdog"], signal.SIGKILL)
+            assert launched.wait(60) == 1
+        finally:
+            launched.send_signal(signal.SIGINT)
     assert processes_in(namespace) == {}

@@ -38,3 +38,11 @@ def test_a_speed_limit_holds_during_a_motion():
     pacer = Pacer(PERIOD, speed=3)
     pacer.hear(True, 1000, 0)
     assert run(pacer, 0, 0, 1) == pytest.approx(300, abs=5)
+
+
+def test_an_executor_that_has_missed_its_readings_gets_another():
+    pacer, ticks = Pacer(PERIOD, speed=0), 0
+    for now in range(30):
+        pacer.hear(True, 0, now / 20)
+        ticks = run(pacer, ticks, now / 20, (now + 1) / 20)
+    assert ticks > LEAD_PERIODS
