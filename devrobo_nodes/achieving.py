@@ -13,8 +13,8 @@ from devrobo.planning.planner import DEFAULT_SECONDS
 from devrobo_msgs import action
 from devrobo_nodes import names
 from devrobo_nodes.actions import POLL_SECONDS, GoalLine
+from devrobo_nodes.asking import RESTART_SECONDS
 
-DISCOVERY_SECONDS = 5.0
 GRACE_SECONDS = 10.0
 
 
@@ -37,11 +37,12 @@ class RemotePlanner:
         )
 
         def has_ended() -> bool:
+            _wait(line.is_served, RESTART_SECONDS, check)
             line.listen()
             line.insist(goal)
-            return not (line.is_open and line.is_served())
+            return not line.is_open
 
-        _wait(line.is_served, DISCOVERY_SECONDS, check)
+        _wait(line.is_served, RESTART_SECONDS, check)
         line.send(goal)
         try:
             _wait(has_ended, (timeout or DEFAULT_SECONDS) + GRACE_SECONDS, check)
