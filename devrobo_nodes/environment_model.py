@@ -71,5 +71,9 @@ class EnvironmentModelNode(DevroboNode):
             )
             for name, skill in summary.skills.items()
         ]
-        behaviours = [*self._memory.catalogue().behaviours, *summary.compositions]
+        behaviours = [
+            *self._memory.catalogue().behaviours,
+            *summary.compositions,
+            *summary.found_skills,
+        ]
         return ListSkills.Response(skills=skills, behaviours=behaviours)

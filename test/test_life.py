@@ -110,7 +110,10 @@ def test_status_and_the_report_tell_of_its_development(grown):
     }
     assert (milestones[0].states, milestones[-1].states) == (0, 7)
     assert milestones[-1].robot_actions <= memory.spent_learning()
-    text = summarise(memory).text()
+    text = (summary := summarise(memory)).text()
+    assert summary.skills["stow"].finished
+    assert summary.skills["stow"].expected_success > 0.8
+    assert len(summary.found_skills) == 2
     assert "It can tell 3 states of the drawer" in text
     assert "leaves the book gone" in text
     assert "Development" in write_report(memory.folder).read_text()

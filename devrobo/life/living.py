@@ -108,10 +108,12 @@ class Life:
     def _play_with(self, subject: str) -> None:
         playing = self._parts[subject]
         skills = list(playing.means.memory.catalogue().skills)
+        spent = playing.pursuit.spent
         try:
             playing.settle(skills)
         finally:
-            self._note("sensing", subject)
+            if playing.pursuit.spent > spent:
+                self._note("sensing", subject)
         for skill in skills:
             self._noting(playing, "play", subject).play(skill)
 

@@ -64,7 +64,7 @@ def _contents(memory: MemoryReader) -> dict[str, Any]:
         "knowledge": {
             name: model.about(skill.subjects[0]).knowledge(name)
             for name, skill in summary.skills.items()
-            if skill.trained
+            if skill.trained and len(skill.subjects) == 1
         },
     }
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from devrobo.life.keys import SHOWN, SURPRISE
 from devrobo.memory.reader import MemoryReader
@@ -11,13 +12,16 @@ from devrobo.play import Knowledge, Preparation, frozen_policy
 from devrobo.play.curiosity import experiment_gains
 from devrobo.states.readings import Rereader
 
+if TYPE_CHECKING:
+    from devrobo.life.abilities import Abilities
+
 
 @dataclass(frozen=True)
 class SkillSummary:
     """One skill. Until it is trained it has no expected success and no preparations.
 
     Attributes:
-        subjects: Those that it is about. With several, it has no player and is never trained.
+        subjects: Those that it is about. With several, plans prepare it and no player does.
         finished: Whether play has nothing left to learn.
         expected_success: The robot's own estimate, over the fresh states.
         preparations: What it does before the attempt, by state.
@@ -36,7 +40,7 @@ class SkillSummary:
         """What `status` says of it."""
         record = f"  Performed {self.performances:,} times, {self.successes:,} with success."
         performed = [record] if self.performances else []
-        if len(self.subjects) > 1:
+        if len(self.subjects) > 1 and self.trained:
             return [
                 f"{name} involves {' and '.join(self.subjects)}, so plans prepare it.",
                 *performed,
@@ -82,6 +86,7 @@ class Summary:
     compositions: dict[str, list[str]]
     categories: list[str] | None
     abilities: list[str]
+    found_skills: list[str]
     next_practice: str
 
     def text(self) -> str:
@@ -119,11 +124,11 @@ def expected_success(knowledge: Knowledge, catalogue: Catalogue) -> float:
 def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Summary:
     """Sum up a memory. A model that already follows it need not catch up."""
     model, catalogue = model or RememberedModel(memory), memory.catalogue()
-    skills = {name: _skill(memory, model, name) for name in catalogue.skills}
-    categories = _categories(memory) if catalogue.interactions else None
-    abilities, doubt = list[str](), None
+    known, abilities, doubt = None, list[str](), None
     if catalogue.subjects or memory.fact(SHOWN):
-        abilities, doubt = _abilities(memory, model)
+        known, abilities, doubt = _abilities(memory, model)
+    skills = {name: _skill(memory, model, name, known) for name in catalogue.skills}
+    categories = _categories(memory) if catalogue.interactions else None
     return Summary(
         scenario=catalogue.scenario,
         rig=catalogue.rig,
@@ -144,13 +149,20 @@ def summarise(memory: MemoryReader, model: RememberedModel | None = None) -> Sum
         compositions=memory.compositions(),
         categories=categories,
         abilities=abilities,
+        found_skills=list(known.subgoals) if known else [],
         next_practice=_next_practice(memory, skills, categories, doubt),
     )
 
 
-def _skill(memory: MemoryReader, model: RememberedModel, name: str) -> SkillSummary:
+def _skill(
+    memory: MemoryReader, model: RememberedModel, name: str, known: "Abilities | None"
+) -> SkillSummary:
     subjects, record = memory.catalogue().subjects_of(name), memory.performances(name)
-    if len(subjects) != 1 or not (part := memory.about(subjects[0])).is_trained(name):
+    if len(subjects) > 1 and known:
+        chance = max((each.chance for each in known.operators if each.action == name), default=None)
+        finished = bool(chance) and all(each.action != name for each in known.experiments)
+        return SkillSummary(subjects, bool(chance), finished, chance, {}, *record)
+    if not (part := memory.about(subjects[0])).is_trained(name):
         return SkillSummary(subjects, False, False, None, {}, *record)
     knowledge = model.about(subjects[0]).knowledge(name)
     finished = not (experiment_gains(knowledge).any() or part.has_failed_since_play(name))
@@ -174,12 +186,14 @@ def _next_practice(
     return doubt or "It has nothing left to practise."
 
 
-def _abilities(memory: MemoryReader, model: RememberedModel) -> tuple[list[str], str | None]:
+def _abilities(
+    memory: MemoryReader, model: RememberedModel
+) -> tuple["Abilities", list[str], str | None]:
     from devrobo.life.following import RememberedAbilities  # Slow to import, as below.
     from devrobo.life.sentences import describe_abilities, next_practice
 
     abilities = RememberedAbilities(memory, model)()
-    return list(describe_abilities(abilities)), next_practice(abilities)
+    return abilities, list(describe_abilities(abilities)), next_practice(abilities)
 
 
 def _categories(memory: MemoryReader) -> list[str]:

@@ -28,7 +28,8 @@ def run_life(stage: Stage, cell: Cell, count: int) -> Result:
 
     result = around_play(stage, cell, EVERYTHING, "tallest", trials)
     with MemoryReader(cell.folder) as memory:
-        return replace(result, trials=replace(result.trials, actions_after=memory.spent_learning()))
+        scored = replace(result.trials, skill="new goals", actions_after=memory.spent_learning())
+    return replace(result, trials=scored)
 
 
 def try_life_goals(stage: Stage, goals: list[LifeGoal], title: str) -> tuple[list[Trial], Film]:
