@@ -213,7 +213,7 @@ def test_each_subject_is_reported_by_itself(tmp_path):
         play(memory, 3)
         summary = summarise(memory)
     assert summary.sensing == {"rub": 0.96} and summary.skills["lift"].expected_success > 0.85
-    assert "shelve involves ring and bell" in summary.text()
+    assert "shelve is not trained" in summary.text()
     text = words(write_report(tmp_path).read_text(encoding="utf-8"))
     for fact in ("feels of ring", "feels of bell", "tells the state by rub ,"):
         assert fact in text
