@@ -42,7 +42,7 @@ class Benchmark:
 
 
 BENCHMARKS = {
-    "speed": Benchmark("benchmarks", ("speed.py",)),
+    "speed": Benchmark("benchmarks", ("speed.py",), ("torch",)),
     "growth": Benchmark("benchmarks", ("growth.py",)),
     "stop": Benchmark("drivers", ("stop.py",)),
     "players": Benchmark("learning", ('players.py --seed 193455 --plots "$SCRATCH"',)),
@@ -85,7 +85,17 @@ BENCHMARKS = {
             'symbols.py claim "$SCRATCH"/*/',
         ),
     ),
-    "workers": Benchmark("benchmarks", ("throughput.py",), ("distributed",)),
+    "faults": Benchmark("faults", ('faults.py "$SCRATCH/faults.jsonl" 4 5 6 7 8 9 10 11 12',)),
+    "press": Benchmark("faults", ("press.py 4",)),
+    "workers": Benchmark(
+        "workers",
+        (
+            "throughput.py",
+            "players.py together --robots 100 --seed 632316",
+            "book.py --rig iiwa14 --crew --trials 8",
+        ),
+        ("distributed",),
+    ),
 }
 
 

@@ -91,6 +91,9 @@ def offline(memory: Path, repeats: int) -> None:
         timed(f"haptics score, {trials} trials", LEARNING, "haptics", "score", given[0])
         for verb in ("fit", "predict"):
             command(1, f"haptics {verb}, {trials} trials", LEARNING, "haptics", verb, *given)
+    runs = scratch / "success.safetensors", inputs.table(scratch, 40), "--label", "state_0"
+    for verb in ("fit", "judge"):
+        command(1, f"success {verb}, 40 trials", f"{NUMPY}, torch", "success", verb, *runs)
 
 
 def online(memory: Path, repeats: int) -> None:
@@ -107,7 +110,7 @@ def online(memory: Path, repeats: int) -> None:
             timed(name, ROS, name)
         timed("doctor", f"{CELL}, {ROS}", "doctor")
         timed("confirm, refused", ROS, "confirm", status=1)
-        for name in ("do", "play"):
+        for name in ("do", "play", "teach"):
             timed(f"{name}, refused", ROS, name, "nothing", status=2)
         calls = {name: getattr(client, name) for name in ("status", "skills", "place", "stop")}
         for name in ("do", "play", "achieve", "teach"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from heapq import merge
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from rosbags.interfaces import Connection
@@ -20,7 +20,7 @@ from devrobo.robot.trace import Trace
 
 # No driver's name, so that a bag which is played beside a robot never passes for its sensors.
 NAMESPACE = "/experience"
-BAG_VERSION = 8  # Every distribution since Jazzy reads it.
+BAG_VERSION: Final = 8  # Every distribution since Jazzy reads it.
 SECOND = 10**9
 PAUSE = SECOND // 100  # Between actions that are laid end to end.
 
