@@ -10,6 +10,7 @@ from devrobo.arrays import Array
 from devrobo.perception.table import Cloud, Table
 from devrobo.robot.description import Description
 from devrobo.robot.mujoco_spec import build_spec
+from devrobo.robot.puppet import Puppet
 from devrobo.robot.rig import Rig
 
 SKIN = 0.01  # Points this near a link belong to it.
@@ -20,7 +21,7 @@ _CORNERS = np.array([corner for corner in product((-1, 0, 1), repeat=3) if any(c
 FACES = _CORNERS / np.linalg.norm(_CORNERS, axis=1, keepdims=True)
 
 
-class SelfFilter:
+class SelfFilter(Puppet):
     """The description's shapes, each wrapped in 26 planes.
 
     Those are its collision shapes and its primitive visuals. Visual meshes are left out, since
@@ -33,33 +34,14 @@ class SelfFilter:
             for visual in link.findall("visual/geometry/mesh/../.."):
                 link.remove(visual)
         description = Description(ElementTree.tostring(robot, encoding="unicode"))
-        self._model = model = build_spec(description, visuals=True).compile()
-        self._data = mujoco.MjData(model)
-        self._qpos = np.array([model.joint(joint).qposadr[0] for joint in rig.joints])
-        self._mimics = [
-            (*model.jnt_qposadr[[model.eq_obj1id[row], model.eq_obj2id[row]]], *data[:2])
-            for row, data in enumerate(model.eq_data)
-        ]
-        self._reach = np.array([_reach(model, geom) for geom in range(model.ngeom)])
-
-    def place(self, positions: Array) -> None:
-        """Put the rig's joints where they were when the image was taken."""
-        qpos = self._data.qpos
-        qpos[self._qpos] = positions
-        for follower, leader, offset, factor in self._mimics:
-            qpos[follower] = offset + factor * qpos[leader]
-        mujoco.mj_kinematics(self._model, self._data)
-
-    def frame(self, link: str) -> tuple[Array, Array]:
-        """A link's position and rotation matrix."""
-        body = self._data.body(link)
-        return body.xpos.copy(), body.xmat.reshape(3, 3).copy()
+        super().__init__(rig, build_spec(description, visuals=True))
+        self._reach = np.array([_reach(self.model, geom) for geom in range(self.model.ngeom)])
 
     def distances(self, points: Cloud, table: Table) -> Cloud:
         """How far each point, given in the table's frame, is from the rig; `HALO` at the most."""
-        centres = (self._data.geom_xpos - table.origin) @ table.axes.T
-        turns = table.axes @ self._data.geom_xmat.reshape(-1, 3, 3)
-        boxes = self._model.geom_aabb
+        centres = (self.data.geom_xpos - table.origin) @ table.axes.T
+        turns = table.axes @ self.data.geom_xmat.reshape(-1, 3, 3)
+        boxes = self.model.geom_aabb
         middles = centres + np.einsum("gij,gj->gi", turns, boxes[:, :3])
         halves = np.einsum("gij,gj->gi", np.abs(turns), boxes[:, 3:])
         rises = middles[:, 2] + halves[:, 2] > TABLE_SLACK
