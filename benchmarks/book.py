@@ -7,13 +7,14 @@ plays as `devrobo demo --workers` does, which shows what that costs in robot act
 """
 
 import argparse
-import secrets
 import tempfile
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from parallel import add_worker_options, mapping
+from rows import heading, line, share
+from seeds import add_seed_options, chosen_seeds
 
 from devrobo.cell import Cell
 from devrobo.memory.trials import Trial, Trials
@@ -23,23 +24,18 @@ from devrobo_cli.demo.experiment import run_experiment
 from devrobo_cli.demo.stages import Stage, open_stage
 
 
-def share(hits: list[bool]) -> str:
-    return f"{sum(hits)}/{len(hits)}"
-
-
 def row(name: object, runs: list[Trials]) -> str:
     before: list[Trial] = [trial for run in runs for trial in run.before]
     after: list[Trial] = [trial for run in runs for trial in run.after]
-    cells = (
+    return line(
         name,
-        share([trial.success for trial in before]),
-        share([trial.success for trial in after]),
+        share(trial.success for trial in before),
+        share(trial.success for trial in after),
         f"{sum(run.actions_after for run in runs) / len(runs):.4g}",
         f"{sum(run.placements for run in runs) / len(runs):.4g}",
-        share([trial.success == trial.claimed for trial in before + after]),
+        share(trial.success == trial.claimed for trial in before + after),
         f"{sum(trial.robot_actions for trial in after) / len(after):.1f}",
     )
-    return f"| {' | '.join(map(str, cells))} |"
 
 
 def left_alone(stage: Stage, rollouts: int) -> Stage:
@@ -66,8 +62,7 @@ def main() -> None:
     parser.add_argument("--rig", default=DEFAULT_RIG)
     parser.add_argument("--backend", default="mujoco")
     parser.add_argument("--trials", type=int, default=40)
-    parser.add_argument("--runs", type=int, default=5, help="how many seeds to draw")
-    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_seed_options(parser)
     parser.add_argument("--nodes", action="store_true", help="run on the node graph")
     parser.add_argument(
         "--unattended", type=int, metavar="ROLLOUTS", help="play with no partner, at most this many"
@@ -76,11 +71,9 @@ def main() -> None:
     add_worker_options(parser)
     options = parser.parse_args()
 
-    print(
-        "| Seed | Before | After | Robot actions | Placements | Verdict right | Actions a grasp |"
-    )
-    print("|---" * 7 + "|")
-    runs, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    costs = "Robot actions", "Placements"
+    print(heading("Seed", "Before", "After", *costs, "Verdict right", "Actions a grasp"))
+    runs, seeds = [], chosen_seeds(options)
     with mapping(options) as each:
         for seed, trials in zip(seeds, each(partial(run, options), seeds), strict=True):
             runs.append(trials)

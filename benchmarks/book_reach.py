@@ -7,9 +7,9 @@ were refused as out of reach, with no contact; a `!` one where anything else wen
 """
 
 import argparse
-import secrets
 
 import numpy as np
+from seeds import fresh_seed
 
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rig", default=DEFAULT_RIG)
     parser.add_argument("--tries", type=int, default=2, help="at each point")
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--seed", type=int, default=fresh_seed())
     options = parser.parse_args()
     cell = Cell(rig_name=options.rig, seed=options.seed)
     prop, random = cell.scenario.objects["book"], np.random.default_rng(cell.seed)

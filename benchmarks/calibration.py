@@ -8,7 +8,6 @@ runs in each calibrated cell, or with --before in the uncalibrated one.
 """
 
 import argparse
-import secrets
 import tempfile
 import time
 from functools import partial
@@ -19,6 +18,7 @@ import numpy as np
 import yaml
 from book import row
 from parallel import add_worker_options, mapping
+from seeds import add_seed_options, chosen_seeds
 
 from devrobo.calibration import calibrate
 from devrobo.calibration.camera import RESIDUALS
@@ -149,8 +149,7 @@ def run(options: argparse.Namespace, seed: int) -> tuple[str, Trials | None]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rig", default="iiwa14")
-    parser.add_argument("--runs", type=int, default=5, help="how many seeds to draw")
-    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_seed_options(parser)
     parser.add_argument("--book", type=int, metavar="STARTS", help="then run the book demo")
     parser.add_argument("--before", action="store_true", help="do not calibrate")
     parser.add_argument(
@@ -164,7 +163,7 @@ def main() -> None:
         "| Worst residual, mm | Peak force, N | Robot time, s | Processor, s |"
     )
     print("|---" * 10 + "|")
-    demos, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    demos, seeds = [], chosen_seeds(options)
     with mapping(options) as each:
         for seed, (measured, demo) in zip(seeds, each(partial(run, options), seeds), strict=True):
             if measured:

@@ -7,7 +7,6 @@ With --keep, each seed's memory stays in that folder, and one that is there play
 """
 
 import argparse
-import secrets
 import tempfile
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +14,8 @@ from pathlib import Path
 
 import numpy as np
 from parallel import add_worker_options, mapping
+from rows import heading, line, share
+from seeds import add_seed_options, chosen_seeds
 
 from devrobo.cell import Cell
 from devrobo.errors import error_for
@@ -26,6 +27,8 @@ from devrobo_cli.demo.experiment import try_skill
 from devrobo_cli.demo.life import try_life_goals
 from devrobo_cli.demo.stacking import try_goals
 from devrobo_cli.demo.stages import open_stage
+
+TITLES = "Seed", "Robot actions", "Goals", "Actions a goal", "False claims", "Book", "Tower"
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,16 @@ def run(options: argparse.Namespace, seed: int) -> Run:
 
 
 def row(name: object, runs: list[Run]) -> str:
-    kinds = [[t for each in runs for t in getattr(each, k)] for k in ("goals", "book", "tower")]
-    shares = [f"{sum(trial.success for trial in trials)}/{len(trials)}" for trials in kinds]
-    cost = np.mean([trial.robot_actions for trial in kinds[0]] or [0])
-    false_claims = sum(trial.claimed and not trial.success for trial in kinds[0])
-    actions = f"{np.mean([each.robot_actions for each in runs]):.0f}"
-    cells = name, actions, shares[0], f"{cost:.1f}", false_claims, *shares[1:]
-    return f"| {' | '.join(map(str, cells))} |"
+    goals = [trial for each in runs for trial in each.goals]
+    return line(
+        name,
+        f"{np.mean([each.robot_actions for each in runs]):.0f}",
+        share(trial.success for trial in goals),
+        f"{np.mean([trial.robot_actions for trial in goals] or [0]):.1f}",
+        sum(trial.claimed and not trial.success for trial in goals),
+        share(trial.success for each in runs for trial in each.book),
+        share(trial.success for each in runs for trial in each.tower),
+    )
 
 
 def main() -> None:
@@ -70,16 +76,14 @@ def main() -> None:
     parser.add_argument("--backend", default="mujoco")
     parser.add_argument("--goals", type=int, default=40)
     parser.add_argument("--own", type=int, default=40)
-    parser.add_argument("--runs", type=int, default=5, help="how many seeds to draw")
-    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_seed_options(parser)
     parser.add_argument("--nodes", action="store_true", help="run on the node graph")
     parser.add_argument("--keep", type=Path, help="a folder for the memories")
     add_worker_options(parser)
     options = parser.parse_args()
 
-    print("| Seed | Robot actions | Goals | Actions a goal | False claims | Book | Tower |")
-    print("|---" * 7 + "|")
-    runs, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    print(heading(*TITLES))
+    runs, seeds = [], chosen_seeds(options)
     with mapping(options) as each:
         for seed, result in zip(seeds, each(partial(run, options), seeds), strict=True):
             runs.append(result)

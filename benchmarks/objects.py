@@ -8,7 +8,6 @@ Open3D is compared if it is installed.
 """
 
 import argparse
-import secrets
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from pathlib import Path
 from time import process_time
 
 import numpy as np
+from seeds import add_seed_options, chosen_seeds
 from tabletops import Thing, items, kind_of, scatter
 
 from devrobo.arrays import Array
@@ -149,9 +149,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--rig", default="lwr4")
     parser.add_argument("--scenes", type=int, default=40, help="for each seed")
-    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_seed_options(parser)
     options = parser.parse_args()
-    seeds = options.seeds or [secrets.randbelow(10**6) for _ in range(5)]
+    seeds = chosen_seeds(options)
 
     print("| Width | Method | In view | Under an arm | Median mm | Extra | Kind | ms | 99% ms |")
     print("|---" * 9 + "|")

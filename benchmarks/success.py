@@ -7,7 +7,6 @@ successful run, whose limit is set as the model's is.
 """
 
 import argparse
-import secrets
 from collections import Counter
 from functools import partial
 from itertools import cycle, islice
@@ -17,6 +16,7 @@ from time import process_time
 import numpy as np
 from grasps import CONDITIONS, grasp
 from parallel import Map, add_worker_options, mapping
+from seeds import add_seed_options, chosen_seeds
 from sklearn.metrics import roc_auc_score
 
 from devrobo.cell import Cell
@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--rig", default="lwr4")
     parser.add_argument("--grasps", type=int, default=200, help="for each seed")
-    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_seed_options(parser)
     add_worker_options(parser)
     options = parser.parse_args()
 
@@ -120,7 +120,7 @@ def main() -> None:
     for name in ("lp1", "lp4"):
         recorded(options.data / "haptic" / f"{name}.csv")
     print()
-    seeds = options.seeds or [secrets.randbelow(10**6) for _ in range(5)]
+    seeds = chosen_seeds(options)
     with mapping(options) as each:
         books(options.rig, seeds, options.grasps, each)
 

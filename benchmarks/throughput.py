@@ -7,7 +7,6 @@ The speed-ups hold only if the cores were free: see the processor time of other 
 
 import argparse
 import json
-import secrets
 import subprocess
 import sys
 import tempfile
@@ -17,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from seeds import fresh_seed
 
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Action
@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--counts", type=int, nargs="+", default=[1, 2], help="of workers")
     parser.add_argument("--rollouts", type=int, default=40)
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--seed", type=int, default=fresh_seed())
     options, others = parser.parse_known_args()
     arguments = ["grasp_book", f"--rollouts={options.rollouts}", f"--seed={options.seed}", *others]
 
