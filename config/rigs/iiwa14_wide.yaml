@@ -8,3 +8,5 @@ arms:
     home: [-0.265, 0.18, 0, -1.925, 0, 1.037, -0.265]
 
 camera: {width: 368, field_of_view: 1.121}  # Wider, and as sharp.
+
+simulated: {sleep: true}  # Most of what lies on this table is at rest most of the time.

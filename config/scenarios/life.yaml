@@ -16,7 +16,7 @@ objects:
     vary:
       width: [0.29, 0.3]
       length: 0.3
-      handle_gap: [0.045, 0.055]
+      handle_gap: [0.054, 0.06]  # Long enough to lie under the far edge of a book that is lowered.
       mass: [0.3, 0.7]
       runner_friction: [2, 5]  # Newtons.
       floor_friction: [0.3, 0.7]
@@ -95,7 +95,7 @@ park:
       book: &book {centre: [0.44, 0, 0], largest_book: [0.24, 0.165], touch_height: 0.024,
                    clear_height: 0.08, step_aside: 0, within: 0.3}
       cabinet: &cabinet {front: [0.53, -0.7, 0], heading: 0.35, travel: 0.28, floor: 0.02,
-                         clear_height: 0.12}
+                         drop_share: 0.47, clear_height: 0.12}
       toys_beyond: 0.34
       via: [0.55, -0.42, 0.21]
 

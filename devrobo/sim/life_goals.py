@@ -58,10 +58,11 @@ def draw_goals(count: int, random: np.random.Generator) -> list[LifeGoal]:
 
     Within those shares, every start and goal that takes enough skills is equally likely.
     """
-    kinds = list(product(GOALS, ([STOWED], [*ORIENTATIONS, None])))
+    halves: list[list[str | None]] = [[STOWED], [*ORIENTATIONS, None]]
+    kinds = list(product(GOALS, halves))
     goals = []
     for kind in random.permutation(np.resize(random.permutation(len(kinds)), count)):
-        toys, books = kinds[kind]
+        toys, books = kinds[int(kind)]
         every = product(ORIENTATIONS, DRAWERS, books, [*DRAWERS, None])
         candidates = [LifeGoal(*parts, toys) for parts in every]
         long_enough = [goal for goal in candidates if len(goal.skills) >= FEWEST_SKILLS]

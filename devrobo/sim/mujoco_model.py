@@ -28,6 +28,8 @@ def rig_spec(rig: Rig, visuals: bool = False) -> mujoco.MjSpec:
     spec = _with_contacts(rig.model, visuals)
     round_cylinders(spec)
     _choose_solver(spec, rig.period / -(-rig.period // MAX_TIMESTEP))
+    if rig.simulated.sleep:
+        spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
     for body in spec.bodies[1:]:
         body.gravcomp = 1
     for joint, stiffness in zip(rig.joints, rig.stiffness, strict=True):

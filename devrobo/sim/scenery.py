@@ -15,6 +15,7 @@ from devrobo.skills.staging import Staging
 BACKDROP = (0.93, 0.945, 0.96)
 FIELD_OF_VIEW = 26  # Degrees. A long lens keeps the arms' proportions.
 ELEVATION = -19
+FALLEN = -0.05  # What rolls off the table falls for ever, and is not followed.
 SHAPE = (
     *("body_pos", "body_quat", "body_ipos", "jnt_pos", "mat_rgba"),
     *(f"geom_{field}" for field in ("type", "pos", "quat", "sameframe", "size", "group", "rgba")),
@@ -77,6 +78,7 @@ class Scene:
             self.pose(frame)
             seen.append(self.data.geom_xpos[moving])
         centres, radii = np.vstack(seen), np.tile(model.geom_rbound[moving], len(frames))
+        centres, radii = centres[centres[:, 2] > FALLEN], radii[centres[:, 2] > FALLEN]
         x, y, _ = self.data.xanchor[self._shoulders].mean(axis=0) - self._centre
         camera.azimuth, camera.elevation = np.degrees(np.arctan2(y, x)), ELEVATION
 

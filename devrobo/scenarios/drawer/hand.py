@@ -14,7 +14,6 @@ from devrobo.robot.rotations import from_rpy
 ARM = "right"
 UP = np.array([0.0, 0.0, 1.0])
 DOWN_SPEED = 0.05
-DROP_SHARE = 0.61  # Of the travel. A hand that far out misses the handle, whether in or out.
 
 
 class Workplace(Section):
@@ -25,6 +24,7 @@ class Workplace(Section):
         heading: The direction in which the drawer closes, anticlockwise from +x.
         shelf: On the table, where the block waits, if there is one.
         travel: How far the drawer comes out.
+        drop_share: Of the travel. A hand that far out misses the handle, whether in or out.
         floor: The height of the drawer's floor.
         clear_height: Where the fingertips, and a block in them, pass over everything.
     """
@@ -33,6 +33,7 @@ class Workplace(Section):
     heading: float = pi / 2
     shelf: Vector = (0.63, -0.15, 0)
     travel: PositiveFloat
+    drop_share: PositiveFloat = 0.61
     floor: PositiveFloat
     clear_height: PositiveFloat
 
@@ -54,7 +55,7 @@ class Workplace(Section):
     @property
     def drop(self) -> Array:
         """On the table, under the spot of the open drawer where the block belongs."""
-        return np.asarray(self.front - DROP_SHARE * self.travel * self.inward)
+        return np.asarray(self.front - self.drop_share * self.travel * self.inward)
 
     def above(self, target: Target) -> Target:
         """The same at the clear height."""

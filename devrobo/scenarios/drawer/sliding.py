@@ -39,7 +39,7 @@ def close_drawer(arms: Arms, place: Workplace) -> None:
 def open_drawer(arms: Arms, place: Workplace) -> None:
     """Find the handle by pushing it home, reach over it, and pull as far as it comes."""
     close_drawer(arms, place)
-    felt = _at_handle(arms, place, arms.pose(ARM).position @ place.inward)
+    felt = _at_handle(arms, place, float(arms.pose(ARM).position @ place.inward))
     arms.move({ARM: felt.shifted(-BACK_OFF * place.inward)})
     radius, play = tip_radius(arms), (gap(arms) - HANDLE_THICKNESS) / 2
     astride = felt.shifted((2 * radius + HANDLE_THICKNESS + play) * place.inward)

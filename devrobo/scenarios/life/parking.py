@@ -18,7 +18,7 @@ def park(arms: Arms, table: Table) -> None:
     """A book that is still pinched goes back to its place. One that is let go stays."""
     if arms.pose("left").position[1] > table.toys_beyond:
         toys.park(arms, "left")
-    elif pinches_book(arms):
+    elif pinches_book(arms) and (table.is_at_cabinet(arms) or _is_aloft(arms, table)):
         bring_back(arms, table)
         book.park(arms, table.book)
     elif not table.is_at_cabinet(arms):
@@ -29,3 +29,8 @@ def park(arms: Arms, table: Table) -> None:
         else:
             book.leave_book(arms, table.tray)
         arms.go_home()
+
+
+def _is_aloft(arms: Arms, table: Table) -> bool:
+    """Lower down, at the book's own place, the jaws may merely be on their way open."""
+    return bool(arms.pose(ARM, "thumb").position[2] > table.via[2] - table.book.clear_height)

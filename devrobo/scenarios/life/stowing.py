@@ -24,7 +24,7 @@ from devrobo.scenarios.life.table import Table
 
 CARRY_SPEED = 0.3
 BEHIND_MIDDLE = 0.018  # Where the grasp has the thumb, from the middle of the book's place.
-HIGHEST_LANDING = 0.051  # Of the thumb, over the floor. A closed drawer's handle stops it higher.
+LANDING = 0.025, 0.048  # Of the thumb, over the floor. A handle stops it higher, the table lower.
 NEARLY = 0.02
 
 
@@ -37,7 +37,7 @@ def stow(arms: Arms, table: Table, trial: Trial, scoop_angle: float) -> None:
         {ARM: [_passing(table), _over(table, table.tray, table.cabinet.heading)]}, CARRY_SPEED
     )
     land(arms, table.tray)
-    if arms.pose(ARM, "thumb").position[2] - table.tray.centre[2] < HIGHEST_LANDING:
+    if LANDING[0] < arms.pose(ARM, "thumb").position[2] - table.tray.centre[2] < LANDING[1]:
         leave_book(arms, table.tray)
     else:
         bring_back(arms, table)

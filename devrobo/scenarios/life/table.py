@@ -5,7 +5,7 @@ from devrobo.robot.arms import Arms
 from devrobo.scenarios.book.hands import Workplace
 from devrobo.scenarios.drawer import hand as drawer
 
-FROM_FACE = 0.125  # To a stowed book's middle. Its far edge is then over a closed handle.
+FROM_FACE = 0.108  # To a stowed book's middle. Its far edge is then over a closed handle.
 
 
 class Table(Section):
