@@ -108,7 +108,6 @@ class Cell:
 
 def _own_rig(scenario: str) -> str:
     """Read before the rest of the scenario, which depends on the rig."""
-    keys = read_config("scenario", scenario)
-    name = str(keys.get("rig") or DEFAULT_RIG) if isinstance(keys, dict) else DEFAULT_RIG
+    name = str(read_config("scenario", scenario).get("rig") or DEFAULT_RIG)
     beside = find_config("scenario", scenario).parent / name
     return str(beside) if beside.is_file() else name

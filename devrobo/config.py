@@ -1,6 +1,7 @@
 """Finds, reads and checks the YAML files that describe rigs and scenarios."""
 
 from collections.abc import Callable, Hashable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -14,12 +15,14 @@ from pydantic import (
     ValidationInfo,
     model_validator,
 )
+from pydantic_core import ErrorDetails
 
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.resources import share_directory
 
 MAX_FILE_BYTES = 1_000_000
 MERGE_TAG = "tag:yaml.org,2002:merge"
+SLIP_LIKENESS = 0.75  # That of a name of four letters with one of them wrong.
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w -]*$", max_length=60)]
 RosName = Annotated[str, StringConstraints(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")]
@@ -71,10 +74,11 @@ OwnFile = Annotated[Path, AfterValidator(_beside_config)]
 SectionT = TypeVar("SectionT", bound=Section)
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML would let a repeated key, such as a second force limit, win in silence."""
+class _Loader(yaml.SafeLoader):
+    """YAML as people mean it, with no octal numbers and no dates."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        """PyYAML would let a repeated key, such as a second force limit, win in silence."""
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
@@ -83,6 +87,15 @@ class _UniqueKeyLoader(yaml.SafeLoader):
             if key.tag != MERGE_TAG and isinstance(key, yaml.ScalarNode):
                 key.tag = self.DEFAULT_SCALAR_TAG  # A state may well be called `on`, or `1`.
         return super().construct_mapping(node, deep)
+
+    def construct_yaml_int(self, node: yaml.ScalarNode) -> int:
+        """Nobody who types 060 means 48."""
+        is_decimal = node.value.lstrip("+-").isdecimal()
+        return int(node.value) if is_decimal else int(super().construct_yaml_int(node))
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_yaml_int)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
 
 
 def _shipped(kind: str) -> dict[str, Path]:
@@ -100,22 +113,39 @@ def find_config(kind: str, name: str | Path) -> Path:
     return path.resolve()
 
 
-def read_config(kind: str, name: str | Path) -> Any:
-    """A rig's or a scenario's YAML, unchecked, over the keys of the shipped one it is `like`."""
+def read_config(kind: str, name: str | Path, rig: str = "") -> dict[str, Any]:
+    """A file's unchecked keys as they are for a rig, over those of the shipped one it is `like`."""
     path = find_config(kind, name)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInputError(f"The {kind} file {path} is over {MAX_FILE_BYTES:,} bytes long.")
         with path.open("rb") as file:
-            content = yaml.load(file, _UniqueKeyLoader)
+            content = yaml.load(file, _Loader)
     except (OSError, yaml.YAMLError) as error:
         raise BadInputError(f"The {kind} file {path} cannot be read: {error}") from None
-    if not (isinstance(content, dict) and "like" in content):
+    if not isinstance(content, dict):
+        raise BadInputError(f"The {kind} file {path} has no keys. Write each as `key: value`.")
+    if rig and isinstance(content.get("rigs"), dict):
+        content = _for_rig(content, rig, path)
+    if "like" not in content:
         return content
     if (like := str(content.pop("like"))) not in _shipped(kind):
         fault = UnknownNameError(f"shipped {kind}", like, sorted(_shipped(kind)))
         raise BadInputError(f"Mend the {kind} file {path}:\n  like: {fault}")
-    return merged(read_config(kind, like), content)
+    return merged(read_config(kind, like, rig), content)
+
+
+def _for_rig(keys: dict[str, Any], rig: str, path: Path) -> dict[str, Any]:
+    """Merge in a scenario's entry for this rig. Only a near miss can be told from another rig."""
+    if rig in keys["rigs"]:
+        return merged(keys, changes) if isinstance(changes := keys["rigs"][rig], dict) else keys
+    for other in keys["rigs"].keys() - _shipped("rig").keys():
+        if get_close_matches(Path(other).stem.casefold(), [rig.casefold()], cutoff=SLIP_LIKENESS):
+            raise BadInputError(
+                f"Mend the scenario file {path}:\n  rigs.{other}: the rig's `name` is {rig!r}. "
+                f"Correct the key or, if it means another rig, add `{rig}: {{}}` beside it."
+            )
+    return keys
 
 
 def load_config(
@@ -123,12 +153,12 @@ def load_config(
     name: str | Path,
     model: type[SectionT],
     amend: Callable[[dict[str, Any]], dict[str, Any]] = dict,
+    rig: str = "",
 ) -> SectionT:
     """Read a rig or a scenario, and `amend` its keys. An error names the file and the key."""
-    path, content = find_config(kind, name), read_config(kind, name)
+    path, content = find_config(kind, name), read_config(kind, name, rig)
     try:
-        content = amend(content) if isinstance(content, dict) else content
-        return model.model_validate(content, context=[path.parent])
+        return model.model_validate(amend(content), context=[path.parent])
     except ValidationError as error:
         raise BadInputError(f"Mend the {kind} file {path}:\n{describe_faults(error)}") from None
 
@@ -146,7 +176,16 @@ def merged(keys: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def describe_faults(error: ValidationError) -> str:
     """One line for each fault, led by its key."""
     return "\n".join(
-        f"  {'.'.join(map(str, fault['loc']))}{': ' * bool(fault['loc'])}"
-        + fault["msg"].removeprefix("Value error, ")
+        f"  {'.'.join(map(str, fault['loc']))}{': ' * bool(fault['loc'])}{_complaint(fault)}"
         for fault in error.errors()
     )
+
+
+def _complaint(fault: ErrorDetails) -> str:
+    """Says how the value was read, since YAML takes `0,5` for text and `#ff0000` for a comment."""
+    given, message = fault["input"], fault["msg"]
+    if fault["type"] in ("value_error", "import_error", "json_invalid"):
+        return message.removeprefix("Value error, ")
+    if given is None:
+        return f"{message}, but it is empty"
+    return f"{message}, not {given!r:.60}" if isinstance(given, str | int | float) else message

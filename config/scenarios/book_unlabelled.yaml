@@ -3,4 +3,3 @@ name: book_unlabelled
 like: book
 unlabelled: true
 budget: 200
-rigs: {iiwa14: {budget: 200}}

@@ -12,7 +12,9 @@ from pydantic import (
     ImportString,
     PrivateAttr,
     ValidationError,
+    ValidatorFunctionWrapHandler,
     create_model,
+    field_validator,
     model_validator,
 )
 
@@ -53,6 +55,14 @@ class FunctionCall(Section):
         ]
         content = json.dumps(parts, sort_keys=True, default=_content)
         return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+    @field_validator("function", mode="wrap")
+    @classmethod
+    def _name_syntax_errors(cls, name: Any, imported: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return imported(name)
+        except SyntaxError as error:
+            raise ValueError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
 
     @model_validator(mode="after")
     def _check_arguments(self) -> Self:

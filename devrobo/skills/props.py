@@ -133,6 +133,9 @@ def _check_body(description: Description) -> None:
     for link in solid:
         if link.find("inertial") is None:
             raise ValueError(f"its link {link.get('name')!r} needs an <inertial>")
+    for name in description.friction:
+        if name not in description.links:
+            raise UnknownNameError("link in <gazebo reference>:", name, description.links)
     build_spec(description, visuals=True).compile()
 
 

@@ -71,12 +71,7 @@ class Scenario(Staging):
         """
         if (folder := str(find_config("scenario", name).parent)) not in sys.path:
             sys.path.append(folder)
-
-        def for_rig(keys: dict[str, Any]) -> dict[str, Any]:
-            changes = rigs.get(rig) if isinstance(rigs := keys.get("rigs"), dict) else None
-            return merged(keys, changes) if isinstance(changes, dict) else keys
-
-        return load_config("scenario", name, cls, for_rig)
+        return load_config("scenario", name, cls, rig=rig)
 
     @property
     def names(self) -> list[str]:

@@ -66,7 +66,7 @@ class TaughtMotion(Section):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInputError(f"The motion {path} is over {MAX_FILE_BYTES:,} bytes long.")
         try:
-            motion = cls.model_validate_json(path.read_bytes())
+            motion = cls.model_validate_json(path.read_text("utf-8-sig", "replace"))
         except ValidationError as error:
             raise BadInputError(f"{path} is no taught motion:\n{describe_faults(error)}") from None
         if (motion.joints, motion.arms) != (rig.joints, list(rig.arms)):
