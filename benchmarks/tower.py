@@ -10,7 +10,6 @@ many draws that referee would have dealt which the real one finds impossible.
 """
 
 import argparse
-import secrets
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,8 @@ from pathlib import Path
 
 import numpy as np
 from parallel import add_worker_options, mapping
+from rows import heading, line, share
+from seeds import add_seed_options, chosen_seeds
 
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, error_for
@@ -31,6 +32,8 @@ from devrobo.sim.towers import GOALS, Towers
 from devrobo.stacking.settings import OBJECTS
 from devrobo_cli.demo.stacking import try_goals
 from devrobo_cli.demo.stages import Stage, open_stage
+
+TITLES = "Seed", "Robot actions", "Goals", *GOALS, "Disturbed", "False claims", "At a glance"
 
 
 @dataclass
@@ -65,18 +68,18 @@ class Glances:
         return replace(stage, judge=judge) if simulation else stage
 
 
-def share(trials: list[Trial]) -> str:
-    return f"{sum(trial.success for trial in trials)}/{len(trials)}"
-
-
 def row(
     name: object, actions: float, calm: list[Trial], disturbed: list[Trial], glances: Glances
 ) -> str:
-    kinds = [share([trial for trial in calm if trial.state == goal]) for goal in GOALS]
-    false_claims = sum(trial.claimed and not trial.success for trial in calm + disturbed)
-    cells = name, f"{actions:.4g}", share(calm), *kinds, share(disturbed), false_claims
-    cells += (f"{sum(glances.verdicts)}/{len(glances.verdicts)} + {glances.more_draws}",)
-    return f"| {' | '.join(map(str, cells))} |"
+    return line(
+        name,
+        f"{actions:.4g}",
+        share(trial.success for trial in calm),
+        *(share(trial.success for trial in calm if trial.state == goal) for goal in GOALS),
+        share(trial.success for trial in disturbed),
+        sum(trial.claimed and not trial.success for trial in calm + disturbed),
+        f"{share(glances.verdicts)} + {glances.more_draws}",
+    )
 
 
 def try_disturbed(stage: Stage, cell: Cell, count: int, random: np.random.Generator) -> list[Trial]:
@@ -114,8 +117,7 @@ def main() -> None:
     parser.add_argument("--backend", default="mujoco")
     parser.add_argument("--goals", type=int, default=40)
     parser.add_argument("--disturbed", type=int, default=0, help="more goals, in one process only")
-    parser.add_argument("--runs", type=int, default=5, help="how many seeds to draw")
-    parser.add_argument("--seeds", type=int, nargs="+", help="repeat these in place of drawing")
+    add_seed_options(parser)
     parser.add_argument("--nodes", action="store_true", help="run on the node graph")
     parser.add_argument("--keep", type=Path, help="a folder for the memories")
     parser.add_argument("--play", action="store_true", help="play on in a memory that is there")
@@ -123,10 +125,8 @@ def main() -> None:
     add_worker_options(parser)
     options = parser.parse_args()
 
-    heads = "Seed", "Robot actions", "Goals", *GOALS, "Disturbed", "False claims", "At a glance"
-    print(f"| {' | '.join(heads)} |")
-    print("|---" * len(heads) + "|")
-    runs, seeds = [], options.seeds or [secrets.randbelow(10**6) for _ in range(options.runs)]
+    print(heading(*TITLES))
+    runs, seeds = [], chosen_seeds(options)
     with mapping(options) as each:
         for seed, result in zip(seeds, each(partial(run, options=options), seeds), strict=True):
             runs.append(result)
