@@ -18,7 +18,6 @@ from rows import heading, line, share
 from seeds import add_seed_options, chosen_seeds
 
 from devrobo.cell import Cell
-from devrobo.errors import error_for
 from devrobo.life.living import EVERYTHING
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial
@@ -47,8 +46,8 @@ def run(options: argparse.Namespace, seed: int) -> Run:
         plays, random = not cell.folder.exists(), np.random.default_rng(seed)
         goals, book, tower = [], [], []
         with open_stage(cell, in_process=not options.nodes) as stage:
-            if plays and not (ending := stage.play(EVERYTHING)).success:
-                raise error_for(ending.code, ending.message)
+            if plays:
+                stage.play(EVERYTHING).raise_if_failed()
             if options.goals:
                 goals, _ = try_life_goals(stage, draw_goals(options.goals, random), "Goals")
             if options.own:

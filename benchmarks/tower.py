@@ -23,7 +23,7 @@ from rows import heading, line, share
 from seeds import add_seed_options, chosen_seeds
 
 from devrobo.cell import Cell
-from devrobo.errors import DevroboError, error_for
+from devrobo.errors import DevroboError
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial
 from devrobo.sim.meddler import DISTURBANCES, Meddler
@@ -102,8 +102,8 @@ def run(seed: int, options: argparse.Namespace) -> tuple[int, list[Trial], list[
         cell = Cell(options.backend, "", "tower", folder, seed + 10**6 * options.part)
         plays, random = options.play or not folder.exists(), np.random.default_rng(cell.seed)
         with open_stage(cell, in_process=not options.nodes) as stage:
-            if plays and not (ending := stage.play(OBJECTS)).success:
-                raise error_for(ending.code, ending.message)
+            if plays:
+                stage.play(OBJECTS).raise_if_failed()
             twice, count = (glances := Glances()).beside(stage), options.goals
             calm = try_goals(twice, cell, count, random, "Goals")[0] if count else []
             count = options.disturbed

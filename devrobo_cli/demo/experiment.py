@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from devrobo.cell import Cell
-from devrobo.errors import BadInputError, ErrorCode, error_for
+from devrobo.errors import BadInputError, ErrorCode
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial, Trials
 from devrobo.sim.film import Film
@@ -78,8 +78,7 @@ def around_play(
     start, began = stage.judge(judged), time.perf_counter()
     with progress("Playing", cell.scenario.budget) as show:
         ending = stage.play(skill, 0, show)
-    if not ending.success:
-        raise error_for(ending.code, ending.message)
+    ending.raise_if_failed()
     end, seconds = stage.judge(judged), time.perf_counter() - began
 
     after, film = run("After play")
@@ -97,8 +96,7 @@ def _deal(states: list[str], count: int, random: np.random.Generator) -> list[st
 def _trial(stage: Stage, skill: str, state: str) -> tuple[Trial, ErrorCode, Film]:
     stage.place(state)
     ending = stage.do(skill)
-    if not ending.success and ending.code not in FAILURES:
-        raise error_for(ending.code, ending.message)
+    ending.raise_if_failed(tolerated=FAILURES)
     verdict = stage.judge(skill)
     trial = Trial(state, verdict.success, ending.success, ending.robot_actions)
     return trial, ending.code, verdict.film

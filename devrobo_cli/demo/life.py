@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from devrobo.cell import Cell
-from devrobo.errors import ErrorCode, error_for
+from devrobo.errors import ErrorCode
+from devrobo.life.goals import NOTHING
 from devrobo.life.living import EVERYTHING
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.trials import Trial
@@ -14,7 +15,6 @@ from devrobo.sim.dealing import lay_for
 from devrobo.sim.film import Film
 from devrobo.sim.life_goals import LifeGoal, draw_goals
 from devrobo_cli.demo.experiment import FAILURES, Result, around_play
-from devrobo_cli.demo.stacking import NOTHING
 from devrobo_cli.demo.stages import Stage
 from devrobo_cli.progress import progress
 
@@ -55,8 +55,7 @@ def _show(stage: Stage, goal: LifeGoal) -> bool:
     stage.place(" ".join(goal.layouts))
     wanted = {"book": goal.wanted_book, "drawer": goal.wanted_drawer}
     ending = stage.show(_name(goal), [subject for subject, layout in wanted.items() if layout])
-    if not ending.success and ending.code not in FAILURES:
-        raise error_for(ending.code, ending.message)
+    ending.raise_if_failed(tolerated=FAILURES)
     return ending.success
 
 
@@ -65,8 +64,7 @@ def _trial(stage: Stage, goal: LifeGoal, is_shown: bool) -> tuple[Trial, Film]:
     claimed, actions = False, 0
     if is_shown:
         ending = stage.achieve(f"{_name(goal)} {goal.toys}", frozen=True)
-        if not ending.success and ending.code not in (*FAILURES, ErrorCode.UNSOLVABLE):
-            raise error_for(ending.code, ending.message)
+        ending.raise_if_failed(tolerated=(*FAILURES, ErrorCode.UNSOLVABLE))
         claimed, actions = ending.success, ending.robot_actions
     verdict = stage.judge(goal.name)
     stage.achieve(NOTHING, frozen=True)  # It parks, so that new objects can be laid.
