@@ -1,7 +1,5 @@
 """Distances between a cell's collision shapes, with its arms where a fit supposes them."""
 
-from xml.etree import ElementTree
-
 import mujoco
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +8,7 @@ from devrobo.arrays import Array
 from devrobo.calibration.fitting import LEVER
 from devrobo.errors import BadInputError
 from devrobo.robot.calibration import Calibration, to_vector
-from devrobo.robot.description import Description
-from devrobo.robot.mujoco_spec import build_spec, round_cylinders
-from devrobo.robot.puppet import Puppet
+from devrobo.robot.puppet import Puppet, collision_spec
 from devrobo.robot.rig import Rig
 from devrobo.robot.rotations import rotation_matrix
 
@@ -40,11 +36,7 @@ class Shapes(Puppet):
     """
 
     def __init__(self, rig: Rig) -> None:
-        robot = ElementTree.fromstring(rig.model.urdf)
-        for name, zone in rig.keep_out.items():
-            zone.add_to(robot, name)
-        spec = build_spec(Description(ElementTree.tostring(robot, encoding="unicode")))
-        round_cylinders(spec)
+        spec = collision_spec(rig)
         plane = spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[FAR] * 3)
         super().__init__(rig, spec)
         self._rig, self._plane = rig, plane.id

@@ -3,16 +3,13 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from math import ceil
-from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
 
 from devrobo.arrays import Array
 from devrobo.errors import UnknownNameError
-from devrobo.robot.description import Description
-from devrobo.robot.mujoco_spec import build_spec, round_cylinders
-from devrobo.robot.posing import poser
+from devrobo.robot.puppet import Puppet, collision_spec
 from devrobo.robot.rig import Rig
 
 STRIDE = 0.015  # No link goes further between two checks, so no finger steps over a thin wall.
@@ -39,11 +36,7 @@ class Clearance:
     """
 
     def __init__(self, rig: Rig) -> None:
-        robot = ElementTree.fromstring(rig.model.urdf)
-        for name, zone in rig.keep_out.items():
-            zone.add_to(robot, name)
-        spec = build_spec(Description(ElementTree.tostring(robot, encoding="unicode")))
-        round_cylinders(spec)
+        spec = collision_spec(rig)
         for name, arm in rig.arms.items():
             hand = spec.body(arm.hand.frame)
             own = [hand, *hand.find_all(mujoco.mjtObj.mjOBJ_BODY)]
@@ -53,14 +46,14 @@ class Clearance:
                 spec.add_exclude(bodyname1=link.name, bodyname2=box.name)
         # The held boxes change size, which the bounding volumes of that phase would not follow.
         spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MIDPHASE
-        self._model = model = spec.compile()
-        self._data = mujoco.MjData(model)
-        self._place = poser(self._data, rig.joints)
+        puppet = Puppet(rig, spec)
+        self._model = model = puppet.model
+        self._data, self._place = puppet.data, puppet.place
         self._zones = {model.body(name).id for name in rig.keep_out}
         self._solids = set(np.flatnonzero(model.body_weldid == 0).tolist()) - self._zones
         self._boxes = {model.body(_held_by(name)).id for name in rig.arms}
         self._parts = {link: {model.body(link).id} for link in rig.model.links}
-        self._parts |= {name: self._subtree(arm.hand.frame) for name, arm in rig.arms.items()}
+        self._parts |= {name: puppet.bodies_from(arm.hand.frame) for name, arm in rig.arms.items()}
         self._hands = {body for name in rig.arms for body in self._parts[name]}
         self.held: dict[str, Held] = {}
         for name in rig.arms:
@@ -152,13 +145,6 @@ class Clearance:
             for (first, second), distance in zip(pairs, contacts.dist.tolist(), strict=True):
                 depths[first, second] = max(depths.get((first, second), 0), -distance)
         return depths
-
-    def _subtree(self, link: str) -> set[int]:
-        bodies = {self._model.body(link).id}
-        for body, parent in enumerate(self._model.body_parentid):  # Parents come first.
-            if parent in bodies:
-                bodies.add(body)
-        return bodies
 
 
 def _held_by(arm: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from devrobo.arrays import Array
 from devrobo.errors import DevroboError, ErrorCode, UnknownNameError
 from devrobo.robot.mujoco_spec import build_spec
-from devrobo.robot.posing import poser
+from devrobo.robot.puppet import Puppet
 from devrobo.robot.rig import Rig
 from devrobo.robot.rotations import rotation_vector
 
@@ -25,9 +25,9 @@ class Kinematics:
 
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
-        self._model = model = build_spec(rig.model).compile()
-        self._data = mujoco.MjData(model)
-        self._place = poser(self._data, rig.joints)
+        self._puppet = puppet = Puppet(rig, build_spec(rig.model))
+        self._model = model = puppet.model
+        self._data, self._place = puppet.data, puppet.place
         self._dofs = np.array([model.joint(joint).dofadr[0] for joint in rig.joints])
         self._spans = {name: rig.span(arm) for name, arm in rig.arms.items()}
         self._frames = {name: model.body(arm.hand.frame).id for name, arm in rig.arms.items()}
@@ -100,5 +100,4 @@ class Kinematics:
     def frame(self, positions: Array, link: str) -> tuple[Array, Array]:
         """Any link's position and rotation matrix."""
         self._place(positions)
-        body = self._data.body(link)
-        return body.xpos.copy(), body.xmat.reshape(3, 3).copy()
+        return self._puppet.frame(link)
