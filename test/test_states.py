@@ -186,6 +186,8 @@ def test_a_state_that_comes_later_is_added_and_the_past_is_read_again(tmp_path):
 
     world = World(DRAWER, [0, 1], good=None, feels={"poke": feel})
     with playing_in(world, tmp_path) as playing, MemoryReader(tmp_path) as memory:
+        with pytest.raises(DevroboError, match="no states to model yet"):
+            playing.means.model.knowledge("")
         playing.settle()
         read, first = Rereader(memory), memory.actions()[0]
         assert memory.catalogue().states == ["state_1", "state_2"]

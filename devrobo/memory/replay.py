@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import inf
 
+from devrobo.errors import DevroboError, ErrorCode
 from devrobo.memory.checkpoints import Checkpoints
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Action, Catalogue, Kind, Purpose
@@ -38,6 +39,8 @@ class RememberedModel:
 
     def knowledge(self, skill: str) -> Knowledge:
         """What the log so far has taught of the scenario and of this skill."""
+        if not self._is_ready():
+            raise DevroboError(ErrorCode.UNTRAINED, "There are no states to model yet. Play first.")
         self.observe(Began())
         return self.so_far(skill)
 

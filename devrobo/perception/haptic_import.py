@@ -94,7 +94,7 @@ def _state_of(trial: Trial, states: list[str]) -> str:
             return state
     raise BadInputError(
         f"Trial {trial.name!r} is labelled {trial.label!r}, which is no state of the scenario. "
-        f"Its states: {', '.join(states)}."
+        f"Its states: {', '.join(states) or 'none, as the robot finds its own'}."
     )
 
 

@@ -140,7 +140,7 @@ class Discovery:
             state: [ids[index] for index in spaced(len(ids), min(len(ids), MOST_SAMPLES))]
             for state, ids in named.items()
         }
-        starts = {now.felt.actions[index].id for index in now.felt.starts}
+        starts = {now.felt.actions[index].id for index in now.felt.starts - now.parts.strays}
         found = Found(
             revision=stored["revision"] + 1,
             action=now.action,
