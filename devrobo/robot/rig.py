@@ -1,6 +1,5 @@
 """The rig file: everything about one robot cell that behaviours must not assume."""
 
-from collections import Counter
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
@@ -18,6 +17,7 @@ from devrobo.robot.calibration import Calibration, Offset
 from devrobo.robot.camera import Camera
 from devrobo.robot.description import Description
 from devrobo.robot.hardware import Gripper, Hardware
+from devrobo.robot.rig_checks import check_rig
 from devrobo.robot.simulated import Noise, Simulated
 from devrobo.robot.wrench_estimate import WrenchEstimate
 
@@ -229,49 +229,5 @@ class Rig(Section):
 
     @model_validator(mode="after")
     def _agree_with_description(self) -> Self:
-        for joint, count in Counter(self.joints).items():
-            if joint not in self.model.limits:
-                raise UnknownNameError("joint", joint, self.model.limits)
-            if count > 1:
-                raise ValueError(f"joint {joint!r} is listed {count} times")
-        for link, count in Counter([*self.model.links, *self.keep_out]).items():
-            if count > 1:
-                raise ValueError(f"{link!r} names {count} links, fixtures or keep-out zones")
-        if self.camera and self.camera.frame not in self.model.links:
-            raise UnknownNameError("link", self.camera.frame, self.model.links)
-        for name, arm in self.arms.items():
-            if any(arm.hand.controller == other.controller for other in self.arms.values()):
-                raise ValueError(
-                    f"arms.{name}.hand.controller also moves an arm, so the watchdog could not "
-                    "hold that arm and keep the grip. Give the hand a controller of its own"
-                )
-            for link in (arm.hand.frame, *(tip for tips in arm.hand.tips.values() for tip in tips)):
-                if link not in self.model.links:
-                    raise UnknownNameError("link", link, self.model.links)
-            if sum(other.wrench == arm.wrench for other in self.arms.values()) > 1:
-                raise ValueError(f"arms.{name}.wrench is another arm's too, so one would go unfelt")
-            self._check_chain(name, arm)
-            self._check_range(f"arms.{name}.home", arm.joints, arm.home)
-            for posture, row in arm.hand.postures.items():
-                self._check_range(f"arms.{name}.hand.postures.{posture}", arm.hand.joints, row)
+        check_rig(self)
         return self
-
-    def _check_chain(self, name: str, arm: Arm) -> None:
-        """Links that are copied from the other arm would aim and guard the wrong hand."""
-        robot = ElementTree.fromstring(self.model.urdf)
-        for link in (arm.hand.frame, *(tip for tips in arm.hand.tips.values() for tip in tips)):
-            carrier, above = link, set()
-            while (joint := robot.find(f"joint/child[@link='{carrier}']/..")) is not None:
-                above.add(joint.get("name"))
-                [carrier] = (parent.attrib["link"] for parent in joint.iter("parent"))
-            if not above.issuperset(arm.joints):
-                raise ValueError(f"arms.{name}.hand names {link}, which that arm does not carry")
-
-    def _check_range(self, key: str, joints: list[str], positions: list[float]) -> None:
-        for joint, position in zip(joints, positions, strict=True):
-            limits = self.model.limits[joint]
-            if not limits.lower <= position <= limits.upper:
-                raise ValueError(
-                    f"{key} puts {joint} at {position}, outside "
-                    f"{limits.lower:.3f} to {limits.upper:.3f}; angles are in radians"
-                )
