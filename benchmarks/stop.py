@@ -31,8 +31,8 @@ from devrobo.robot.simulated import Simulated
 from devrobo.sim.robot import SimulatedRobot
 from devrobo_msgs.action import ExecuteSkill
 from devrobo_nodes import names
-from devrobo_nodes.client import shared_context
 from devrobo_nodes.graph import describe
+from devrobo_nodes.participant import shared_context
 from devrobo_nodes.simulator.drivers import Drivers
 from devrobo_nodes.supervisor import Supervisor
 from devrobo_nodes.upstream import CONTROL_PACKAGES

@@ -8,7 +8,7 @@ from std_msgs.msg import String
 
 from devrobo.config import RosName, Section, load_config
 from devrobo.errors import DevroboError, ErrorCode
-from devrobo_nodes.client import shared_context
+from devrobo_nodes.participant import shared_context
 from devrobo_nodes.streams import LATCHED, Stream
 
 FETCH_SECONDS = 15.0

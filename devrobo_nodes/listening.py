@@ -16,9 +16,10 @@ from devrobo.cell import SIMULATORS
 from devrobo.robot.checkup import Heard, Observation
 from devrobo.robot.rig import Rig
 from devrobo_nodes import names
-from devrobo_nodes.client import DISCOVERY_SECONDS, shared_context
+from devrobo_nodes.connection import DISCOVERY_SECONDS
 from devrobo_nodes.conversions import to_seconds
 from devrobo_nodes.discovery import normalise_namespace
+from devrobo_nodes.participant import shared_context
 from devrobo_nodes.streams import Stream
 
 LISTEN_SECONDS = 1.5

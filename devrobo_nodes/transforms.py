@@ -11,7 +11,8 @@ from scipy.spatial.transform import Rotation
 
 from devrobo.arrays import Array
 from devrobo.errors import BadInputError
-from devrobo_nodes.client import DISCOVERY_SECONDS, POLL_SECONDS, shared_context
+from devrobo_nodes.connection import DISCOVERY_SECONDS, POLL_SECONDS
+from devrobo_nodes.participant import shared_context
 
 
 def look_up(frame: str, within: str, network: bool) -> tuple[Array, Array]:

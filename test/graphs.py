@@ -24,10 +24,11 @@ from sensor_msgs.msg import JointState
 from devrobo.cell import Cell
 from devrobo.config import find_config, merged
 from devrobo.resources import share_directory
-from devrobo_nodes.client import Client, shared_context
+from devrobo_nodes.client import Client
 from devrobo_nodes.conversions import to_seconds
 from devrobo_nodes.discovery import is_claimed
 from devrobo_nodes.graph import describe
+from devrobo_nodes.participant import shared_context
 from devrobo_nodes.specs import Graph
 from devrobo_nodes.streams import newest
 from devrobo_nodes.supervisor import Supervisor

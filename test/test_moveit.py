@@ -34,7 +34,7 @@ from devrobo.robot.rig import Rig
 from devrobo.robot.rotations import from_rpy
 from devrobo_msgs.srv import PlanMotion
 from devrobo_nodes import names
-from devrobo_nodes.client import shared_context
+from devrobo_nodes.participant import shared_context
 
 has_moveit = find_spec("moveit") is not None
 
