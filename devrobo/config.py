@@ -95,7 +95,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_yaml_int)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
 def _shipped(kind: str) -> dict[str, Path]:
@@ -128,7 +128,7 @@ def read_config(kind: str, name: str | Path, rig: str = "") -> dict[str, Any]:
     if rig and isinstance(content.get("rigs"), dict):
         content = _for_rig(content, rig, path)
     if "like" not in content:
-        return content
+        return dict(content)
     if (like := str(content.pop("like"))) not in _shipped(kind):
         fault = UnknownNameError(f"shipped {kind}", like, sorted(_shipped(kind)))
         raise BadInputError(f"Mend the {kind} file {path}:\n  like: {fault}")
