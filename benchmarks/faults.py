@@ -23,15 +23,15 @@ from typing import Any, NoReturn
 
 # Of each kind, for a seed. Any that is not named here kills a node.
 DECK = {
-    "pause the clock": 10,
-    "drop sensor data": 11,
-    "delay sensor data": 10,
-    "fill the disk": 9,
-    "second graph": 2,
-    "kill skill_executor": 3,
+    "pause the clock": 19,
+    "drop sensor data": 19,
+    "delay sensor data": 18,
+    "fill the disk": 18,
+    "second graph": 1,
+    "kill skill_executor": 2,
 }
-KILLS, FLOOD, SHORT_FLOOD = 2, 112, 20
-SEED_SECONDS = 265  # On a busy machine the rest of the deck is left out, and not counted.
+KILLS, FLOOD, SHORT_FLOOD = 1, 168, 20
+SEED_SECONDS = 275  # On a busy machine the rest of the deck is left out, and not counted.
 SETUP = """
 ip link set lo up
 mount -t tmpfs tmpfs /dev/shm
