@@ -21,8 +21,9 @@ from devrobo.cell import Cell
 from devrobo.robot.arms import TOUCH_SPEED, Arms
 from devrobo.robot.trace import Felt
 from devrobo_nodes import names
-from devrobo_nodes.client import Client, shared_context
+from devrobo_nodes.client import Client
 from devrobo_nodes.graph import describe
+from devrobo_nodes.participant import shared_context
 from devrobo_nodes.ros_robot import RosRobot
 from devrobo_nodes.streams import Stream
 from devrobo_nodes.supervisor import Supervisor

@@ -18,8 +18,9 @@ from devrobo.cell import Cell
 from devrobo.config import find_config
 from devrobo.errors import DevroboError, ErrorCode
 from devrobo.skills.ending import Ending
-from devrobo_nodes.client import Client, shared_context
+from devrobo_nodes.client import Client
 from devrobo_nodes.graph import describe
+from devrobo_nodes.participant import shared_context
 from devrobo_nodes.specs import own_node
 from devrobo_nodes.streams import Caller
 from devrobo_nodes.supervisor import Supervisor
