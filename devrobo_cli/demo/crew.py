@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from devrobo.cell import SIMULATORS, Cell
-from devrobo.errors import BadInputError, ErrorCode, error_for
+from devrobo.errors import BadInputError, ErrorCode
 from devrobo.memory.records import Kind
 from devrobo.memory.replica import Excerpt, excerpt
 from devrobo.memory.writer import MemoryWriter
@@ -131,8 +131,7 @@ class Crew:
                 self._record(done, pursuit)
                 pursuit.deadline -= done.robot_time  # This robot's own clock stands still.
                 ending, results = done.result
-                if not ending.success:
-                    raise error_for(ending.code, ending.message)
+                ending.raise_if_failed()
                 if not results:
                     raise SpentError
                 ended += 1
