@@ -24,6 +24,7 @@ from devrobo.memory.records import Kind, Outcome, Purpose
 from devrobo.memory.replica import Replica, excerpt
 from devrobo.robot.trace import Trace
 from devrobo.workers import open_workers
+from devrobo.workers.files import digests
 from devrobo_cli.demo.crew import open_crew
 from devrobo_cli.demo.experiment import run_experiment
 
@@ -153,6 +154,16 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
         with pytest.raises(DevroboError, match=address) as raised, open_workers(scheduler=address):
             pass
     assert raised.value.code is ErrorCode.PEER_LOST
+
+
+def test_a_scenario_file_is_not_hidden_by_a_rig_file_of_the_same_name(tmp_path):
+    scenario, rig = Path(scenario_file(tmp_path)), tmp_path / "rigs/parcel.yaml"
+    rig.parent.mkdir()
+    rig.write_text("like: lwr4")
+    cell = Cell("mujoco", str(rig), str(scenario))
+    before = digests(cell)
+    scenario.write_text(f"{scenario.read_text()}budget: 9\n")
+    assert digests(cell) != before
 
 
 @long

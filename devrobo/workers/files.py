@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -32,7 +33,11 @@ def portable(cell: Cell) -> Cell:
 def digests(cell: Cell) -> Digests:
     """Of the two config files, and of the files and modules that they name, by file name."""
     configs = [find_config("scenario", cell.scenario_name), find_config("rig", cell.rig_name)]
-    return tuple(dict(_named([configs, cell.scenario.model_dump(), cell.rig.model_dump()])).items())
+    found = dict.fromkeys(_named([configs, cell.scenario.model_dump(), cell.rig.model_dump()]))
+    by_name = defaultdict(list)  # Files in different folders may share one.
+    for name, digest in found:
+        by_name[name].append(digest)
+    return tuple((name, "+".join(each)) for name, each in by_name.items())
 
 
 def _named(value: object) -> Iterator[tuple[str, str]]:
