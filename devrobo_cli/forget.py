@@ -60,5 +60,5 @@ def _forget_here(folder: Path, actions: list[int], episodes: list[int]) -> str:
     from devrobo.memory.reader import MemoryReader
     from devrobo.memory.writer import MemoryWriter, forgotten
 
-    with MemoryReader(folder) as reader, MemoryWriter(folder, reader.catalogue()) as writer:
+    with MemoryReader(folder) as reader, MemoryWriter(folder, reader.described()) as writer:
         return forgotten(writer.forget(actions, episodes))

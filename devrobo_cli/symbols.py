@@ -43,7 +43,7 @@ def symbols(
         if rename and running:
             done.append(_rename_on_nodes(*rename, namespace, network))
         elif rename:
-            with MemoryWriter(folder, reader.catalogue()) as writer:
+            with MemoryWriter(folder, reader.described()) as writer:
                 done.append(following.rename(writer, learned.theory(), *rename))
         theory = learned.theory()
     try:

@@ -68,11 +68,15 @@ class MemoryReader:
         view.subject = subject
         return view
 
-    def catalogue(self) -> Catalogue:
-        """The scenario, rig and backend, as the writer last described them."""
+    def described(self) -> Catalogue:
+        """The scenario, rig and backend, as the last writer was told them. Give this to another."""
         if not (fields := self.fact("catalogue")):
             raise BadInputError(f"The memory in {self.folder} is empty.")
-        told = Catalogue(**fields).about(self.subject) if self.subject else Catalogue(**fields)
+        return Catalogue(**fields)
+
+    def catalogue(self) -> Catalogue:
+        """The same, of this view's subject, and with any states that the robot has found."""
+        told = self.described().about(self.subject) if self.subject else self.described()
         return told.with_found(self.fact("states"))
 
     def sensing(self) -> dict[str, float]:
