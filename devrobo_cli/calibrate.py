@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from devrobo.errors import BadInputError, error_for
+from devrobo.errors import BadInputError
 from devrobo_cli import options
 from devrobo_cli.output import JsonFlag, print_result
 from devrobo_cli.progress import progress
@@ -46,8 +46,7 @@ def calibrate(
             pose = look_up(tf_frame or file.rig.require_camera().frame, anchor(file.rig), network)
         with progress("Calibrating") as show:
             ending = client.calibrate(show, without_camera=camera_from_tf)
-    if not ending.success:
-        raise error_for(ending.code, ending.message)
+    ending.raise_if_failed()
     found = Calibration.model_validate_json(ending.details["report"])
     _keep(file, with_camera_at(file.rig.calibrated(found), *pose) if pose else found, as_json)
 

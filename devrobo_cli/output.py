@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from devrobo.errors import error_for
 from devrobo.skills.ending import Ending
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
@@ -19,8 +18,7 @@ def print_result(as_json: bool, fields: Mapping[str, object], text: str) -> None
 
 def print_ending(as_json: bool, ending: Ending) -> None:
     """Print how a goal ended, or raise it if it failed."""
-    if not ending.success:
-        raise error_for(ending.code, ending.message)
+    ending.raise_if_failed()
     fields = {"success": True, "message": ending.message, "robot_actions": ending.robot_actions}
     print_result(as_json, fields | dict(ending.details), ending.message)
 

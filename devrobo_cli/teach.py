@@ -36,8 +36,7 @@ def teach(
     else:
         with attended(namespace, network) as client:
             ending = client.teach(name, seconds)
-        if not ending.success:
-            print_ending(as_json, ending)
+        ending.raise_if_failed()
         message = ending.message
     if replay is None and not bag and sys.stdin.isatty() and not as_json:
         print(message, file=sys.stderr)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from std_msgs.msg import String
 
-from devrobo.errors import DevroboError, ErrorCode, error_for
+from devrobo.errors import DevroboError, ErrorCode
 from devrobo.life.keys import SURPRISE
 from devrobo.skills.ending import Ending
 from devrobo_nodes import names
 from devrobo_nodes.client import Client
 from devrobo_nodes.streams import LATCHED
 
-HARMLESS = (ErrorCode.NONE, ErrorCode.PREEMPTED, ErrorCode.BUSY)
+HARMLESS = (ErrorCode.PREEMPTED, ErrorCode.BUSY)
 
 
 class _Idleness:
@@ -40,8 +40,7 @@ def play_when_idle(client: Client, seconds: float, max_actions: int) -> Iterator
         client.wait(idleness.is_due)
         idleness.has_news = False
         ending = client.play(SURPRISE, max_actions, unattended=True)
-        if ending.code not in HARMLESS:
-            raise error_for(ending.code, ending.message)
+        ending.raise_if_failed(tolerated=HARMLESS)
         idleness.has_news |= not ending.success
         if ending.robot_actions:
             yield ending
