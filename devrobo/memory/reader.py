@@ -68,6 +68,11 @@ class MemoryReader:
         view.subject = subject
         return view
 
+    def fact(self, key: str) -> Any:
+        """What was last kept under a key, or None."""
+        rows = self._rows("SELECT value FROM facts WHERE key = ?", [self._key(key)])
+        return json.loads(rows[0][0]) if rows else None
+
     def described(self) -> Catalogue:
         """The scenario, rig and backend, as the last writer was told them. Give this to another."""
         if not (fields := self.fact("catalogue")):
@@ -223,11 +228,6 @@ class MemoryReader:
             address = f"{(self.folder / LOG_FILE).absolute().as_uri()}?mode={mode}"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._format = self._rows("PRAGMA user_version")[0][0]
-
-    def fact(self, key: str) -> Any:
-        """What was last kept under a key, or None."""
-        rows = self._rows("SELECT value FROM facts WHERE key = ?", [self._key(key)])
-        return json.loads(rows[0][0]) if rows else None
 
     def _key(self, key: str) -> str:
         return f"{self.subject}/{key}" if self.subject and key not in _COMMON_FACTS else key
