@@ -14,7 +14,7 @@ from devrobo.export.entries import Entry
 from devrobo.memory.reader import TraceRole
 from devrobo.memory.records import Action
 from devrobo.robot.rig import Rig
-from devrobo.robot.trace import WRENCH_CHANNELS, Trace
+from devrobo.robot.trace import Trace, wrench_columns
 
 COLUMNS = [*(field.name for field in fields(Action)), "began"]
 USERS_TEXT = ("name", "prepared", "error")
@@ -47,8 +47,7 @@ def as_text(text: str) -> str:
 
 
 def _columns(role: TraceRole, rig: Rig) -> list[str]:
-    wrenches = [f"{arm}_{channel}" for arm in rig.arms for channel in WRENCH_CHANNELS]
-    return ["action", "t", *wrenches, *(rig.joints if role == "basic" else ())]
+    return ["action", "t", *wrench_columns(rig.arms), *(rig.joints if role == "basic" else ())]
 
 
 def _lines(action: int, trace: Trace) -> str:

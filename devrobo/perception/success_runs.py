@@ -7,7 +7,7 @@ from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.memory.reader import MemoryReader
 from devrobo.memory.records import Kind
 from devrobo.perception.haptic_recording import Recording, fold
-from devrobo.robot.trace import WRENCH_CHANNELS, Trace
+from devrobo.robot.trace import Trace, wrench_columns
 
 BASIC_VERSION = slice(12)  # The rest of a skill's version is its predicate's, which may change.
 
@@ -41,7 +41,7 @@ def attempts(memory: MemoryReader, skill: str, most: int, only_successes: bool) 
 
 def channels_of(memory: MemoryReader) -> list[str]:
     """The names of the wrench columns of its traces."""
-    return [f"{arm}_{channel}" for arm in memory.catalogue().arms for channel in WRENCH_CHANNELS]
+    return wrench_columns(memory.catalogue().arms)
 
 
 def recorded(recording: Recording, label: str | None) -> list[Run]:

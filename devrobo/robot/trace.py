@@ -1,6 +1,6 @@
 """What the robot felt during a motion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,11 @@ WRENCH_CHANNELS = ("fx", "fy", "fz", "tx", "ty", "tz")
 
 Felt = tuple[float, Array, Array]
 """A robot time, and the tared wrenches and the joint positions then."""
+
+
+def wrench_columns(arms: Iterable[str]) -> list[str]:
+    """The names of the columns of a trace's wrenches."""
+    return [f"{arm}_{channel}" for arm in arms for channel in WRENCH_CHANNELS]
 
 
 @dataclass(frozen=True)
