@@ -4,11 +4,11 @@ python benchmarks/tower_baseline.py [--goals 120] [--seed N]
 """
 
 import argparse
-import secrets
 from collections import defaultdict
 from types import SimpleNamespace
 
 import numpy as np
+from seeds import fresh_seed
 
 from devrobo.cell import Cell
 from devrobo.sim.dealing import lay_for
@@ -20,7 +20,7 @@ from devrobo_cli.demo.goals import deal_goals
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--goals", type=int, default=120)
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--seed", type=int, default=fresh_seed())
     options = parser.parse_args()
 
     cell, random = (

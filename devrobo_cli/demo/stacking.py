@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from devrobo.cell import Cell
-from devrobo.errors import ErrorCode, error_for
+from devrobo.errors import ErrorCode
+from devrobo.life.goals import NOTHING
 from devrobo.memory.trials import Trial
 from devrobo.sim.dealing import lay_for
 from devrobo.sim.film import Film
@@ -15,8 +16,6 @@ from devrobo_cli.demo.experiment import FAILURES, Result, around_play
 from devrobo_cli.demo.goals import deal_goals
 from devrobo_cli.demo.stages import Stage
 from devrobo_cli.progress import progress
-
-NOTHING = "(and)"
 
 
 def run_stacking(stage: Stage, cell: Cell, count: int) -> Result:
@@ -55,8 +54,7 @@ def _trial(
     lay_for(goal, start, stage.place, stage.judge)
     prepare(goal)
     ending = stage.achieve(goal, frozen=True)
-    if not ending.success and ending.code not in (*FAILURES, ErrorCode.UNSOLVABLE):
-        raise error_for(ending.code, ending.message)
+    ending.raise_if_failed(tolerated=(*FAILURES, ErrorCode.UNSOLVABLE))
     verdict = stage.judge(goal)
     if ending.code in (ErrorCode.EXCESS_FORCE, ErrorCode.UNSAFE_MOTION):
         stage.achieve(NOTHING, frozen=True)  # It parks, so that new objects can be laid.
