@@ -224,7 +224,9 @@ def test_a_name_stays_with_its_category_when_the_numbers_change(interactions, th
     assert "(hollow ?x)" in write_domain(again)
 
 
-@pytest.mark.parametrize("name", ["on", "category-9", "x) (y", "", "9lives", "poke_top-1"])
+@pytest.mark.parametrize(
+    "name", ["on", "category-9", "x) (y", "", "9lives", "poke_top-1", "book-gone"]
+)
 def test_a_name_that_would_break_the_domain_is_refused(theory, name):
     with pytest.raises(BadInputError):
         give_name(theory, "category-1", name)

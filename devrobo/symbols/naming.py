@@ -10,7 +10,8 @@ from devrobo.symbols.theory import Category, Effect, Theory
 
 TAKEN = re.compile(
     r"on|inside|on-table|clear|filled|disappears-in|fails|tallying|founded|counted|object|"
-    r"and|or|not|imply|exists|forall|when|increase|either|at|over|.*-cost|.*-(\d+|\d+mm)"
+    r"and|or|not|imply|exists|forall|when|increase|either|at|over|.*-cost|.*-(\d+|\d+mm)|"
+    r".*-(gone|done|state_\d+)|unknown-.*"
 )
 
 
@@ -46,7 +47,7 @@ def give_name(theory: Theory, symbol: str, name: str) -> GivenName:
     if TAKEN.fullmatch(name):
         raise BadInputError(
             f"The name {name!r} is taken: PDDL's and the domain's own words are reserved, and so "
-            "are endings like -2, -2mm and -cost. Choose another."
+            "are endings like -2, -2mm, -done and -cost. Choose another."
         )
     whose, exemplar = known[symbol]
     return GivenName(name=name, behaviour=whose, exemplar=exemplar)
