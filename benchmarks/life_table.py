@@ -7,13 +7,14 @@ Each trial has a new book, cabinet and five toys, of which the firm ones form a 
 """
 
 import argparse
-import secrets
 import time
 from collections import defaultdict
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from rows import heading, line
+from seeds import fresh_seed
 
 from devrobo.cell import Cell
 from devrobo.errors import DevroboError, ErrorCode
@@ -127,7 +128,7 @@ def main() -> None:
     parser.add_argument("--drawers", nargs="+", default=DRAWERS)
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--stops", type=float, nargs=2, help="between these seconds of robot time")
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--seed", type=int, default=fresh_seed())
     options = parser.parse_args()
     cell, results = Cell(scenario_name="life", seed=options.seed), defaultdict(list)
     random = np.random.default_rng(cell.seed)
@@ -147,10 +148,10 @@ def main() -> None:
             results[action].append((not fault, time.process_time() - began))
             if fault:
                 print(f"{action}, {book}, {drawer}, {seconds:.1f} s: {fault}", flush=True)
-    print("\n| Action | Right | Processor seconds |\n|---|---|---|")
+    print(heading("Action", "Right", "Processor seconds"))
     for action, trials in results.items():
         right, spent = np.sum(trials, axis=0)
-        print(f"| `{action}` | {right:.0f}/{len(trials)} | {spent / len(trials):.2f} |")
+        print(line(f"`{action}`", f"{right:.0f}/{len(trials)}", f"{spent / len(trials):.2f}"))
 
 
 if __name__ == "__main__":
