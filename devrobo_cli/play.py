@@ -59,9 +59,14 @@ def play(
             robot = stack.enter_context(attended(namespace, network)).play
         else:
             from devrobo.cell import Cell
+            from devrobo.life.keys import SURPRISE
+            from devrobo.life.living import EVERYTHING
+            from devrobo.stacking.settings import OBJECTS
             from devrobo_cli.demo.crew import open_crew
 
             cell = Cell(backend, rig, scenario, memory, seed)
+            if skill not in (OBJECTS, EVERYTHING, SURPRISE):
+                cell.scenario.skill(skill)  # An unknown one is refused before a memory is made.
             robot = stack.enter_context(open_crew(cell, workers, scheduler)).play
             print(f"The memory is in {cell.folder}", file=sys.stderr)
         ending = robot(

@@ -262,6 +262,13 @@ def test_workers_are_for_simulators_alone(backend, tmp_path):
     assert not cell.folder.exists()
 
 
+@long
+def test_an_unknown_skill_is_refused_before_a_memory_is_made(tmp_path):
+    memory = tmp_path / "memory"
+    refusal = devrobo_json("play", SKILL, "--workers", "2", "--memory", str(memory), status=2)
+    assert (refusal["error"], memory.exists()) == ("UNKNOWN_NAME", False)
+
+
 def test_options_that_running_nodes_would_ignore_are_refused():
     refusal = devrobo_json("play", "grasp_book", "--backend", "mujoco", status=2)
     assert "--backend goes with --workers" in refusal["message"]
