@@ -31,7 +31,7 @@ def find_memory(given: Path | None, namespace: str, network: bool) -> tuple[Path
     if len(folders := used_folders()) != 1:
         raise BadInputError(
             f"No nodes are running in {namespace}. Start them with `devrobo up SCENARIO`, or name "
-            f"a folder with --memory{''.join(f', such as {folder}' for folder in folders[:1])}."
+            "a folder with --memory." + "".join(f"\n  {folder}" for folder in folders)
         )
     return folders[0], None
 

@@ -15,7 +15,7 @@ def import_trials(
     action: Annotated[str, typer.Option(help="The sensing action that was recorded.")],
     scenario: Annotated[str, typer.Option(help="A shipped scenario, or a scenario file.")] = "book",
     backend: Annotated[str, typer.Option(help="The backend that the memory is for.")] = "mujoco",
-    rig: options.Rig = "lwr4",
+    rig: options.Rig = "",
     memory: options.Memory = None,
     topics: Topics = None,
     label_topic: LabelTopic = None,
