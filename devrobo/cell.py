@@ -70,7 +70,7 @@ class Cell:
     @cached_property
     def scenario(self) -> Scenario:
         """The scenario file, read and checked."""
-        scenario = Scenario.load(self.scenario_name, self.rig.name)
+        scenario = Scenario.load(self.scenario_name, *self.rig.names)
         scenario.check_against(self.rig, find_config("scenario", self.scenario_name))
         return scenario
 

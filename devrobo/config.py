@@ -1,6 +1,6 @@
 """Finds, reads and checks the YAML files that describe rigs and scenarios."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -113,7 +113,7 @@ def find_config(kind: str, name: str | Path) -> Path:
     return path.resolve()
 
 
-def read_config(kind: str, name: str | Path, rig: str = "") -> dict[str, Any]:
+def read_config(kind: str, name: str | Path, rig: Sequence[str] = ()) -> dict[str, Any]:
     """A file's unchecked keys as they are for a rig, over those of the shipped one it is `like`."""
     path = find_config(kind, name)
     try:
@@ -135,11 +135,15 @@ def read_config(kind: str, name: str | Path, rig: str = "") -> dict[str, Any]:
     return merged(read_config(kind, like, rig), content)
 
 
-def _for_rig(keys: dict[str, Any], rig: str, path: Path) -> dict[str, Any]:
-    """Merge in a scenario's entry for this rig. Only a near miss can be told from another rig."""
+def _for_rig(keys: dict[str, Any], names: Sequence[str], path: Path) -> dict[str, Any]:
+    """Merge in the entries for a rig's names. Only a near miss can be told from another rig."""
+    rig = names[0]
+    for name in reversed(names):
+        if isinstance(changes := keys["rigs"].get(name), dict):
+            keys = merged(keys, changes)
     if rig in keys["rigs"]:
-        return merged(keys, changes) if isinstance(changes := keys["rigs"][rig], dict) else keys
-    for other in keys["rigs"].keys() - _shipped("rig").keys():
+        return keys
+    for other in keys["rigs"].keys() - _shipped("rig").keys() - {*names}:
         if get_close_matches(Path(other).stem.casefold(), [rig.casefold()], cutoff=SLIP_LIKENESS):
             raise BadInputError(
                 f"Mend the scenario file {path}:\n  rigs.{other}: the rig's `name` is {rig!r}. "
@@ -153,7 +157,7 @@ def load_config(
     name: str | Path,
     model: type[SectionT],
     amend: Callable[[dict[str, Any]], dict[str, Any]] = dict,
-    rig: str = "",
+    rig: Sequence[str] = (),
 ) -> SectionT:
     """Read a rig or a scenario, and `amend` its keys. An error names the file and the key."""
     path, content = find_config(kind, name), read_config(kind, name, rig)

@@ -1,5 +1,6 @@
 import pytest
 
+from devrobo.cell import Cell
 from devrobo.config import MAX_FILE_BYTES, find_config
 from devrobo.errors import BadInputError
 from devrobo.robot.rig import Rig
@@ -119,6 +120,13 @@ def test_a_files_own_key_prevails_over_a_rigs_in_the_scenario_it_is_like(tmp_pat
     (file := tmp_path / "mine.yaml").write_text("{like: book, budget: 7}")
     mine, book = Scenario.load(file, "iiwa14"), Scenario.load("book", "iiwa14")
     assert (mine.budget, mine.sensing["slide"].version) == (7, book.sensing["slide"].version)
+
+
+def test_a_renamed_rig_keeps_the_heights_and_forces_of_its_hand(tmp_path):
+    (file := tmp_path / "lab.yaml").write_text("{like: iiwa14, name: lab}")
+    mine, shipped = (Cell(rig_name=rig).scenario for rig in (str(file), "iiwa14"))
+    assert mine.sensing["slide"].version == shipped.sensing["slide"].version
+    assert mine.sensing["slide"].version != Cell().scenario.sensing["slide"].version
 
 
 @pytest.mark.parametrize("slip", ["iiwa41", "IIWA14", "iiwa", "iiwa14.yaml"])

@@ -1,5 +1,6 @@
 # Two KUKA LBR iiwa 14 arms with parallel grippers. Units are metres, radians, newtons and seconds.
 name: iiwa14
+kind: iiwa14  # Keep this in a copy: a scenario's heights and forces for this hand go by it.
 description: iiwa14_cell.urdf.xacro
 control_rate: 100
 joint_states: joint_states

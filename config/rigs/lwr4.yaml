@@ -1,5 +1,6 @@
 # Two KUKA LWR 4+ arms with Schunk SDH hands. Units are metres, radians, newtons and seconds.
 name: lwr4
+kind: lwr4  # Keep this in a copy: a scenario's heights and forces for this hand go by it.
 description: lwr4_cell.urdf.xacro
 control_rate: 100
 joint_states: joint_states

@@ -98,9 +98,14 @@ class Limits(Section):
 
 
 class Rig(Section):
-    """A robot cell. Joint vectors list each arm's joints and then its hand's, arm by arm."""
+    """A robot cell. Joint vectors list each arm's joints and then its hand's, arm by arm.
+
+    Attributes:
+        kind: The shipped rig whose arms and hands it has, and so whose keys in a scenario suit it.
+    """
 
     name: str
+    kind: str = ""
     description: DescriptionFile
     control_rate: float = Field(ge=20, le=1000)
     joint_states: RosName
@@ -118,6 +123,11 @@ class Rig(Section):
         """Read a shipped rig by name or a rig file by path, perhaps with another description."""
         other = {"description": description} if description else {}
         return load_config("rig", name, cls, lambda keys: keys | other)
+
+    @property
+    def names(self) -> list[str]:
+        """Those by which a scenario may have keys for it. The first prevails."""
+        return list(dict.fromkeys([self.name, self.kind or self.name]))
 
     def calibrated(self, calibration: Calibration) -> "Rig":
         """The same rig with another calibration."""

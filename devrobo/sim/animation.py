@@ -23,7 +23,7 @@ def draw_animation(film: Film, rig: str, scenario: str, output: Path) -> None:
         DevroboError: If no GL library works. The message says what to install.
     """
     # A bad file would otherwise be blamed on the GL library.
-    Scenario.load(scenario, Rig.load(rig).name)
+    Scenario.load(scenario, *Rig.load(rig).names)
     if not len(film.frames):
         raise BadInputError("The film is empty, so there is no animation to draw.")
 

@@ -29,7 +29,7 @@ def main(newest: Callable[[], Any], rig_name: str, scenario: str, descriptor: st
     frames = np.array(film["frames"])[::-stride][::-1]  # The last one shows the outcome.
 
     rig = Rig.load(rig_name)
-    scene = Scene(rig, Scenario.load(scenario, rig.name), film["specimens"])
+    scene = Scene(rig, Scenario.load(scenario, *rig.names), film["specimens"])
     camera = mujoco.MjvCamera()
     scene.aim(camera, frames, WIDTH / HEIGHT)
     scene.model.vis.global_.offwidth, scene.model.vis.global_.offheight = WIDTH, HEIGHT

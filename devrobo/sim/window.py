@@ -23,7 +23,7 @@ def main(newest: Callable[[], Any], rig_name: str, scenario_name: str) -> None:
     if not mujoco.viewer.glfw.init():
         sys.exit("The display cannot be opened.")
     rig, shown = Rig.load(rig_name), newest()
-    scene = Scene(rig, Scenario.load(scenario_name, rig.name), shown["specimens"])
+    scene = Scene(rig, Scenario.load(scenario_name, *rig.names), shown["specimens"])
     viewer = mujoco.viewer.launch_passive(
         scene.model, scene.data, show_left_ui=False, show_right_ui=False
     )

@@ -64,8 +64,8 @@ class Scenario(Staging):
     rigs: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @classmethod
-    def load(cls, name: str | Path, rig: str = "") -> "Scenario":
-        """Read a shipped scenario by name, or a scenario file by path, as it is for a rig.
+    def load(cls, name: str | Path, *rig: str) -> "Scenario":
+        """Read a shipped scenario or a scenario file, as it is for a rig with these `names`.
 
         Its behaviours may come from modules beside it, unless an installed one has that name.
         """
