@@ -85,6 +85,8 @@ BENCHMARKS = {
             'symbols.py claim "$SCRATCH"/*/',
         ),
     ),
+    "states": Benchmark("states", ("book.py book_unlabelled",)),
+    "life": Benchmark("life", ("life_table.py", "life.py")),
     "faults": Benchmark("faults", ('faults.py "$SCRATCH/faults.jsonl" 4 5 6 7 8 9 10 11 12',)),
     "press": Benchmark("faults", ("press.py 4",)),
     "workers": Benchmark(
