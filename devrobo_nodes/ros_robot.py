@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from rclpy.node import Node
@@ -42,6 +43,7 @@ class RosRobot:
         self._heard = time.monotonic()
         self._reader = threading.RLock()
         self._is_reset = False  # Robot time has jumped back, so the arms are not where they were.
+        self._passed = deque[Reading](maxlen=4 * BACKLOG)
         self._beat = Heartbeat()
         self._beat_lock = threading.Lock()
 
@@ -90,11 +92,18 @@ class RosRobot:
             self._skip_backlog()
             self._set_moving(True)
             try:
-                self.read()  # What was queued may be from before a driver died.
+                # What was queued may be from before a driver died.
+                self._passed.append(self.read())
                 self._skip_backlog()
                 yield self._sensors.reading()
             finally:
                 self._set_moving(False)
+
+    def passed(self) -> Sequence[Reading]:
+        """The last few readings that went by since the last motion."""
+        readings = list(self._passed)
+        self._passed.clear()
+        return readings
 
     def read(self) -> Reading:
         """Vouch for the last reading, and wait for the next."""
@@ -140,7 +149,9 @@ class RosRobot:
 
     def _skip_backlog(self) -> None:
         for _ in range(BACKLOG):
-            self._advance(0)
+            if self._advance(0):
+                with suppress(DevroboError):  # A fault that lasts is told by the next reading.
+                    self._passed.append(self._sensors.reading())
 
     def _advance(self, seconds: float) -> bool:
         before = self._sensors.time

@@ -134,6 +134,19 @@ def test_readings_come_once_a_period_in_the_rigs_order(robot, arms):
     assert np.allclose(arms.guard.reading.positions, robot.rig.home, atol=0.01)
 
 
+def test_a_trace_keeps_the_readings_between_its_motions_and_none_from_before(robot, arms):
+    arms.wait(0.1)
+    began, ends = arms.guard.look().time, []
+    with arms.recording() as recorded:
+        for _ in range(5):
+            arms.wait(0.1)
+            ends.append(arms.guard.reading.time)
+    times = recorded().times
+    assert (np.diff([began, *times]) > 0).all()
+    # The least, since a machine that stalls loses readings.
+    assert min(times[times > end][0] - end for end in ends[:-1]) < 1.5 * robot.rig.period
+
+
 def test_a_free_hand_feels_nothing_whichever_way_it_points(arms):
     pose = arms.pose("left").shifted(0.1 * UP)
     tilt = np.array([[1, 0, 0], [0, 0.8, 0.6], [0, -0.6, 0.8]])

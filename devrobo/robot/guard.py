@@ -22,7 +22,10 @@ from devrobo.robot.wrenches import corrections
 
 STOP_SECONDS = 1.0
 EASE_SECONDS = 0.1
+BRIDGED_SECONDS = 0.1  # Of the readings between two motions, watchers are told so many.
 BLIND_HOLDS = 3  # Sent when the sensors cannot show that the arms have stopped.
+
+Watcher = Callable[[Felt], None]
 
 
 def stop_trajectories(rig: Rig, setpoints: Array) -> dict[str, Trajectory]:
@@ -59,11 +62,12 @@ class Guard:
         self._rig = rig = robot.rig
         self._limits = rig.limits
         self._interruption: DevroboError | None = None
+        self._last_motion: tuple[float, list[Watcher]] = 0.0, []  # Its end, and who watched it.
         self._is_arm = rig.is_arm_joint.astype(float)
         self._corrections = corrections(rig)
         self.clearance = Clearance(rig)
         self.speed_share, self.may_touch = 1.0, True
-        self.watchers: list[Callable[[Felt], None]] = []
+        self.watchers: list[Watcher] = []
         self.on_setpoints: Callable[[Array], None] = lambda _: None
         self.bias = np.zeros((len(rig.arms), 6))
         self.reading = self.look()
@@ -119,6 +123,7 @@ class Guard:
             raise unchecked()
         commander, met = self._commander, False
         with self._robot.moving() as start:
+            self._bridge()
             self._accept(start)
             self._check_tracking(start.positions, planned[0], "is not at the start of")
             check_start(self._rig, planned[0], self.setpoints, start.positions)
@@ -143,6 +148,7 @@ class Guard:
         """
         with self._robot.moving(), self._stopping_on_error(), ExitStack() as on_error:
             on_error.callback(before_stop)
+            self._bridge()
             while not done(self._feel()):
                 pass
             on_error.pop_all()
@@ -160,18 +166,32 @@ class Guard:
 
     def _feel(self) -> Felt:
         self.raise_if_interrupted()
-        reading = self._accept(self._robot.read())
-        felt = reading.time, reading.wrenches - self.bias, reading.positions
-        for watcher in self.watchers:
-            watcher(felt)
+        felt = self._tell(self.watchers, self._robot.read())
         self._check_load(felt[1])
+        return felt
+
+    def _bridge(self) -> None:
+        """A touch peaks just after its motion ends, and a trace that goes on must have that."""
+        ended, earlier = self._last_motion
+        staying = [watcher for watcher in self.watchers if watcher in earlier]
+        for reading in self._robot.passed():
+            if staying and ended < reading.time <= ended + BRIDGED_SECONDS:
+                self._tell(staying, reading)
+
+    def _tell(self, watchers: list[Watcher], reading: Reading) -> Felt:
+        reading = self._accept(reading)
+        felt = reading.time, reading.wrenches - self.bias, reading.positions
+        for watcher in watchers:
+            watcher(felt)
         return felt
 
     @contextmanager
     def _stopping_on_error(self) -> Iterator[None]:
         try:
             yield
+            self._last_motion = self.reading.time, list(self.watchers)
         except BaseException:
+            self._last_motion = 0.0, []
             self._stop()
             raise
         finally:

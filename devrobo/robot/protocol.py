@@ -1,6 +1,6 @@
 """What every backend offers, and all that a real rig offers: trajectories in, readings out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
@@ -44,6 +44,9 @@ class Robot(Protocol):
 
     def moving(self) -> AbstractContextManager[Reading]:
         """Bracket a motion, and give the newest reading. Inside, call `read` without pause."""
+
+    def passed(self) -> Sequence[Reading]:
+        """At the start of a motion: the last few readings that went by since the one before."""
 
     def read(self) -> Reading:
         """Wait for the next control period's reading."""

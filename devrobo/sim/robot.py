@@ -1,6 +1,6 @@
 """A simulated rig: physics behind controllers and imperfect sensors."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -36,6 +36,10 @@ class SimulatedRobot:
     def moving(self) -> Iterator[Reading]:
         """Give the newest reading."""
         yield self.latest
+
+    def passed(self) -> Sequence[Reading]:
+        """None, since time stands still between motions."""
+        return ()
 
     def read(self) -> Reading:
         """Simulate one control period."""
