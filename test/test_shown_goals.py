@@ -56,6 +56,11 @@ def test_a_missing_object_is_named_as_the_reason(learner):
     assert "the book is not there" in achieve(learner, "there").message
 
 
+def test_a_contradiction_is_named_as_the_reason(learner):
+    shown(learner, "there", 3)
+    assert "both in turned_0 and in turned_3" in achieve(learner, "there (book-turned_0)").message
+
+
 def test_a_skill_that_was_never_played_is_named_as_the_reason(learner):
     assert "Run `devrobo play grasp`" in achieve(learner, "grasp").message
 

@@ -36,6 +36,9 @@ def missing_ability(
                 subject, state = lacking[0][0]
                 yield f"{skill} needs the {subject} in {state}, but {no_way(subject, state)}"
 
+    for subject, each in abilities.states.items():
+        if len(both := [state for state in each if symbol(subject, state) in wanted]) > 1:
+            return f"The goal wants the {subject} both in {both[0]} and in {both[1]}."
     return next((f"The robot lacks an ability: {reason}" for reason in reasons()), None)
 
 
