@@ -65,8 +65,9 @@ def find_regularities(
 
 def _categories(theory: Theory, singles: Sequence[Interaction]) -> list[Category]:
     members = defaultdict(list)
-    for each in singles[-MOST_TRIALS:]:
-        members[tuple(theory.effects_on(each.object))].append(dict(each.object))
+    # An object that was tried several times is one member.
+    for features in dict.fromkeys(tuple(each.object.items()) for each in singles[-MOST_TRIALS:]):
+        members[tuple(theory.effects_on(dict(features)))].append(dict(features))
     return [
         Category(
             name=f"category-{number}",
