@@ -1,6 +1,6 @@
 """Finds, reads and checks the YAML files that describe rigs and scenarios."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -15,7 +15,6 @@ from pydantic import (
     ValidationInfo,
     model_validator,
 )
-from pydantic_core import ErrorDetails
 
 from devrobo.errors import BadInputError, UnknownNameError
 from devrobo.resources import share_directory
@@ -185,9 +184,9 @@ def describe_faults(error: ValidationError) -> str:
     )
 
 
-def _complaint(fault: ErrorDetails) -> str:
+def _complaint(fault: Mapping[str, Any]) -> str:
     """Says how the value was read, since YAML takes `0,5` for text and `#ff0000` for a comment."""
-    given, message = fault["input"], fault["msg"]
+    given, message = fault["input"], str(fault["msg"])
     if fault["type"] in ("value_error", "import_error", "json_invalid"):
         return message.removeprefix("Value error, ")
     if given is None:
