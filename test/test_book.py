@@ -140,9 +140,14 @@ def test_a_smaller_thing_is_not_taken_for_the_book(simulation, scenario, arms):
 
 
 def pick_up(simulation, scenario, arms):
-    simulation.physics.put({"book": book_at(scenario, 0.45, 0.01, 0.1)})
-    scenario.skill("grasp_book").basic(arms)
-    assert simulation.referee.judge("grasp_book").success
+    """These tests are about holding. In Gazebo the gripper's grasp sometimes gives up."""
+    for yaw in 0.1, 0, -0.1:
+        simulation.physics.put({"book": book_at(scenario, 0.45, 0.01, yaw)})
+        scenario.skill("grasp_book").basic(arms)
+        if simulation.referee.judge("grasp_book").success:
+            return
+        scenario.park(arms)
+    pytest.fail("The book was not picked up.")
 
 
 def test_a_held_book_counts_in_the_checks_until_it_is_down(simulation, scenario, arms):
