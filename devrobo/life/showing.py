@@ -1,6 +1,5 @@
 """A goal that is given by showing it: the robot senses the scene, and keeps what it felt."""
 
-import re
 from collections.abc import Sequence
 
 from devrobo.errors import BadInputError, DevroboError, ErrorCode, UnknownNameError
@@ -11,7 +10,9 @@ from devrobo.memory.records import Purpose
 from devrobo.planning import pddl_name
 from devrobo.skills.ending import Ending, Listener
 from devrobo.skills.learner import Learner
+from devrobo.skills.own_domain import DEFAULT_GOAL
 from devrobo.symbols import GOALS
+from devrobo.symbols.naming import require_plain_name
 
 CERTAIN = 0.99  # A misreading here would mislead every later plan.
 
@@ -39,12 +40,8 @@ def show(
 def _checked(learner: Learner, name: str, subjects: Sequence[str]) -> list[str]:
     memory, own = learner.means.memory, learner.means.scenario.planning
     catalogue = memory.catalogue()
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,59}", name):
-        raise BadInputError(
-            f"{name!r} cannot name a goal. Begin with a letter from a to z, and go on with up to "
-            "59 letters, digits, hyphens or underscores."
-        )
-    taken = [*GOALS, "default", *map(pddl_name, catalogue.skills), *(own.goals if own else ())]
+    require_plain_name(name, "cannot name a goal")
+    taken = [*GOALS, DEFAULT_GOAL, *map(pddl_name, catalogue.skills), *(own.goals if own else ())]
     if name in taken or name.startswith(PREFIX):
         raise BadInputError(
             f"The name {name!r} is that of a skill or another goal. Choose another."

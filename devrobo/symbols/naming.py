@@ -27,6 +27,15 @@ class GivenName(BaseModel):
     exemplar: dict[str, float]
 
 
+def require_plain_name(name: str, complaint: str) -> None:
+    """Refuse a user's name that PDDL could not take as it is."""
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,59}", name):
+        raise BadInputError(
+            f"{name!r} {complaint}. Begin with a letter from a to z, and go on with up to 59 "
+            "letters, digits, hyphens or underscores."
+        )
+
+
 def give_name(theory: Theory, symbol: str, name: str) -> GivenName:
     """Tie a name to a category, or to an effect that is expected of some object."""
     known: dict[str, tuple[str | None, dict[str, float]]] = {
@@ -37,11 +46,7 @@ def give_name(theory: Theory, symbol: str, name: str) -> GivenName:
     symbol, name = symbol.lower(), name.lower()
     if symbol not in known:
         raise UnknownNameError("symbol", symbol, known)
-    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,59}", name):
-        raise BadInputError(
-            f"{name!r} is no PDDL name. Begin with a letter from a to z, and go on with up to 59 "
-            "letters, digits, hyphens or underscores."
-        )
+    require_plain_name(name, "is no PDDL name")
     if name in known and name != symbol:
         raise BadInputError(f"The name {name!r} is taken by another symbol. Choose another.")
     if TAKEN.fullmatch(name):
